@@ -1,5 +1,5 @@
-export type { JobFilter } from './client/controls.ts';
 export { type Client, type ClientOptions, createClient, type EnqueueOptions } from './client/index.ts';
+export type { JobFilter } from './client/jobs.ts';
 export type { Transaction } from './client/transaction.ts';
 export { type Config, type ConfigOptions, defineConfig, type PoolConfig } from './config/define.ts';
 export { type ErrorCode, WeirError } from './errors.ts';

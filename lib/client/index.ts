@@ -4,6 +4,7 @@ import { optionsObject, validate, wholeNumber } from '../config/validate.ts';
 import { connect, type Sql } from '../db/connect.ts';
 import { resolveDatabaseUrl } from '../db/url.ts';
 import { WeirError } from '../errors.ts';
+import { createCall } from './call.ts';
 import { createControls } from './controls.ts';
 import { createEnqueuer } from './enqueuer.ts';
 import { Pending } from './pending.ts';
@@ -59,7 +60,7 @@ function assemble<C extends Config>(
 ): Client<C> {
   return {
     ...(createEnqueuer(database, maxInputBytes, calls) as Pick<Client<C>, 'enqueue' | 'enqueueMany'>),
-    ...createControls(database, calls),
+    ...createControls(createCall(database, calls)),
     wrap: (db) => wrap(database, db),
     withTransaction: (tx, callback) => withTransaction(database, tx, callback),
     close,

@@ -1,0 +1,33 @@
+import type { Page } from '../jobs/types.ts';
+import type { Limits } from '../limits/types.ts';
+import type { Operation } from '../operations/operation.ts';
+import { type Annotation, type Call, fieldsOf, type Paging, paged, type Versioned } from './call.ts';
+
+/** Reads and tunes queues, or groups. */
+export interface LimitControls<Status> {
+  get(name: string): Promise<Status>;
+  list(options?: { search?: string } & Paging): Promise<Page<Status>>;
+  pause(name: string, options?: Annotation & Versioned): Promise<Status>;
+  resume(name: string, options?: Versioned): Promise<Status>;
+  /** Overrides the config's limits; null lifts one. */
+  update(name: string, changes: Partial<Limits> & Annotation & Versioned): Promise<Status>;
+  /** Drops the override. */
+  reset(name: string, options?: Versioned): Promise<Status>;
+}
+
+/** The client's `queues`, or its `groups`. */
+export function limitControls<Status>(
+  call: Call,
+  scope: Record<'get' | 'pause' | 'resume' | 'update' | 'reset', Operation<Operation['input'], Status>> & {
+    list: Operation<Operation['input'], Page<Status>>;
+  },
+): LimitControls<Status> {
+  return {
+    get: (name) => call(scope.get, { name }),
+    list: async (options) => call(scope.list, paged(options)),
+    pause: async (name, options) => call(scope.pause, { ...fieldsOf(options), name }),
+    resume: async (name, options) => call(scope.resume, { ...fieldsOf(options), name }),
+    update: async (name, changes) => call(scope.update, { ...fieldsOf(changes), name }),
+    reset: async (name, options) => call(scope.reset, { ...fieldsOf(options), name }),
+  };
+}
