@@ -1,4 +1,5 @@
 CREATE SEQUENCE "weir"."numbers" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
+CREATE SEQUENCE "weir"."run_numbers" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
 CREATE TABLE "weir"."audit" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."audit_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -145,6 +146,7 @@ CREATE TABLE "weir"."jobs" (
 	"ticket" bigint NOT NULL,
 	"created_at" timestamp with time zone NOT NULL,
 	"ready_at" timestamp with time zone NOT NULL,
+	"run_id" bigint,
 	"priority" integer NOT NULL,
 	"cost" integer NOT NULL,
 	"concurrency_limit" integer,
@@ -157,6 +159,7 @@ CREATE TABLE "weir"."jobs" (
 	"group_name" text COLLATE "C" NOT NULL,
 	"tags" text[],
 	"unprepared" jsonb,
+	"traceparent" text,
 	"input" json NOT NULL
 );
 --> statement-breakpoint
@@ -304,6 +307,115 @@ CREATE TABLE "weir"."pool_hosts" (
 	"state" jsonb NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "weir"."branches" (
+	"run_id" bigint NOT NULL,
+	"job_id" bigint,
+	"child_id" bigint,
+	"cost" bigint NOT NULL,
+	"started_at" timestamp with time zone,
+	"finished_at" timestamp with time zone,
+	"seq" integer NOT NULL,
+	"item" integer NOT NULL,
+	"undoable" boolean NOT NULL,
+	"label" text,
+	"outcome" text,
+	"error" text,
+	"value" json,
+	"result" json,
+	CONSTRAINT "branches_run_id_seq_item_pk" PRIMARY KEY("run_id","seq","item")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."charges" (
+	"run_id" bigint NOT NULL,
+	"key" uuid NOT NULL,
+	CONSTRAINT "charges_run_id_key_pk" PRIMARY KEY("run_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."outlines" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"loaded_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"outline" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."run_events" (
+	"run_id" bigint NOT NULL,
+	"id" bigint GENERATED ALWAYS AS IDENTITY (sequence name "weir"."run_events_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"created_at" timestamp with time zone DEFAULT clock_timestamp() NOT NULL,
+	"job_id" bigint,
+	"due_at" timestamp with time zone,
+	"cost" integer,
+	"kind" text COLLATE "C" NOT NULL,
+	"name" text COLLATE "C",
+	"payload" json,
+	CONSTRAINT "run_events_run_id_kind_id_pk" PRIMARY KEY("run_id","kind","id")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."runs" (
+	"id" bigint PRIMARY KEY NOT NULL,
+	"root_id" bigint NOT NULL,
+	"parent_id" bigint,
+	"max_cost_units" bigint,
+	"cost_units" bigint DEFAULT 0 NOT NULL,
+	"created_at" timestamp with time zone NOT NULL,
+	"updated_at" timestamp with time zone NOT NULL,
+	"finished_at" timestamp with time zone,
+	"wake_at" timestamp with time zone,
+	"timer_job_id" bigint,
+	"deadline_ms" double precision,
+	"stopped_at" timestamp with time zone,
+	"stopped_ms" double precision DEFAULT 0 NOT NULL,
+	"parent_seq" integer,
+	"parent_item" integer,
+	"version" integer DEFAULT 0 NOT NULL,
+	"seq" integer DEFAULT 0 NOT NULL,
+	"needed" integer DEFAULT 0 NOT NULL,
+	"done" integer DEFAULT 0 NOT NULL,
+	"max_transitions" integer,
+	"transitions" integer DEFAULT 0 NOT NULL,
+	"max_for_each_items" integer,
+	"for_each_items" integer DEFAULT 0 NOT NULL,
+	"max_state_bytes" integer,
+	"state_bytes" integer NOT NULL,
+	"max_started_workflows" integer,
+	"started_workflows" integer DEFAULT 0 NOT NULL,
+	"fails_over_budget" boolean,
+	"paused" boolean DEFAULT false NOT NULL,
+	"undoable" boolean DEFAULT false NOT NULL,
+	"kind" text COLLATE "C" NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"queue" text COLLATE "C",
+	"phase" text COLLATE "C" DEFAULT 'running' NOT NULL,
+	"hold" json,
+	"status" text COLLATE "C" GENERATED ALWAYS AS (case when finished_at is not null then phase when hold is not null then 'over_budget' when paused then 'paused' else phase end) STORED NOT NULL,
+	"ending" text,
+	"step" text,
+	"missing" text,
+	"outline_id" text,
+	"key_hash" uuid,
+	"traceparent" text,
+	"hints" json,
+	"position" json,
+	"error" json,
+	"state" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."transitions" (
+	"run_id" bigint NOT NULL,
+	"entered_at" timestamp with time zone NOT NULL,
+	"left_at" timestamp with time zone,
+	"cost" bigint NOT NULL,
+	"seq" integer NOT NULL,
+	"items" integer NOT NULL,
+	"kind" text NOT NULL,
+	"step" text,
+	"outcome" text,
+	"detail" json,
+	"error" json,
+	"change" json,
+	CONSTRAINT "transitions_run_id_seq_pk" PRIMARY KEY("run_id","seq")
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."leases" (
 	"worker_id" bigint NOT NULL,
 	"channel" integer NOT NULL,
@@ -355,6 +467,7 @@ CREATE INDEX "delayed_by_group" ON "weir"."delayed" USING btree ("group_name","r
 CREATE INDEX "finished_by_handler" ON "weir"."finished" USING btree (hashtextextended(name, hashtextextended(queue, hashtextextended(state, 0))),"finished_at","job_id");--> statement-breakpoint
 CREATE INDEX "finished_by_group" ON "weir"."finished" USING btree ("group_name","state","finished_at","job_id") WHERE group_name <> '';--> statement-breakpoint
 CREATE INDEX "jobs_by_tag" ON "weir"."jobs" USING gin ("tags") WHERE tags is not null;--> statement-breakpoint
+CREATE INDEX "jobs_by_run" ON "weir"."jobs" USING btree ("run_id") WHERE run_id is not null;--> statement-breakpoint
 CREATE INDEX "lanes_open" ON "weir"."lanes" USING btree ("queue","name","mode","priority","group_name") WHERE not parked;--> statement-breakpoint
 CREATE INDEX "lanes_by_group" ON "weir"."lanes" USING btree ("group_name","name");--> statement-breakpoint
 CREATE INDEX "lanes_oversized" ON "weir"."lanes" USING btree ("id") WHERE oversized;--> statement-breakpoint
@@ -363,4 +476,12 @@ CREATE INDEX "settings_patterns" ON "weir"."settings" USING btree ("scope") WHER
 CREATE INDEX "wakeups_by_time" ON "weir"."wakeups" USING btree ("due_at");--> statement-breakpoint
 CREATE INDEX "gauges_by_time" ON "weir"."gauges" USING btree ("step","scope","bucket");--> statement-breakpoint
 CREATE INDEX "rollups_by_time" ON "weir"."rollups" USING btree ("step","scope","bucket");--> statement-breakpoint
-CREATE INDEX "pool_decisions_by_time" ON "weir"."pool_decisions" USING btree ("pool","at");
+CREATE INDEX "pool_decisions_by_time" ON "weir"."pool_decisions" USING btree ("pool","at");--> statement-breakpoint
+CREATE INDEX "branches_by_job" ON "weir"."branches" USING btree ("job_id") WHERE job_id is not null;--> statement-breakpoint
+CREATE INDEX "outlines_by_name" ON "weir"."outlines" USING btree ("name","loaded_at");--> statement-breakpoint
+CREATE INDEX "runs_by_status" ON "weir"."runs" USING btree ("kind","status","id");--> statement-breakpoint
+CREATE INDEX "runs_by_name" ON "weir"."runs" USING btree ("name","status","id");--> statement-breakpoint
+CREATE INDEX "runs_by_parent" ON "weir"."runs" USING btree ("parent_id","parent_seq","id") WHERE parent_id is not null;--> statement-breakpoint
+CREATE INDEX "runs_finished" ON "weir"."runs" USING btree ("phase","finished_at") WHERE finished_at is not null;--> statement-breakpoint
+CREATE INDEX "runs_held" ON "weir"."runs" USING btree ("root_id") WHERE hold is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "runs_by_key" ON "weir"."runs" USING btree ("key_hash") WHERE key_hash is not null;

@@ -24,3 +24,12 @@ alter table weir.arrivals set (vacuum_truncate = false);
 alter table weir.ready set (vacuum_truncate = false);
 alter table weir.lanes set (vacuum_truncate = false);
 alter table weir.leases set (vacuum_truncate = false, toast.vacuum_truncate = false);
+
+-- What a job of a run reports as it completes; see `MoveRow` in lib/runs/move.ts.
+create type weir.move as (
+  job bigint, run bigint, root bigint, version integer, phase text, step text, seq integer, needed integer,
+  position json, state json, state_bytes integer, transitions integer, items integer, cost bigint, started integer,
+  ending text, error json, missing text, undoable boolean, rewakes boolean, wake_in_ms float8,
+  left_as text, left_change json, left_error json, consumed bigint[], terms json, effects json
+);
+alter table weir.runs set (fillfactor = 70);

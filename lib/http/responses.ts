@@ -20,6 +20,7 @@ const STATUS: Record<ErrorCode, number> = {
   forbidden: 403,
   not_found: 404,
   conflict: 409,
+  over_budget: 409,
   unavailable: 503,
 };
 

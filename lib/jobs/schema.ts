@@ -15,6 +15,8 @@ export const jobs = weir.table(
     createdAt: instant('created_at').notNull(),
     /** When it last became, or will next become, ready to start. */
     readyAt: instant('ready_at').notNull(),
+    /** The workflow or machine run that it is a step of, or that pays for it. */
+    runId: int8('run_id'),
     priority: integer('priority').notNull(),
     cost: integer('cost').notNull(),
     concurrencyLimit: integer('concurrency_limit'),
@@ -31,9 +33,14 @@ export const jobs = weir.table(
     tags: text('tags').array(),
     /** The enqueue options of a job that arrived without its definition, until a worker prepares it. */
     unprepared: jsonb('unprepared'),
+    /** The W3C trace context of whoever enqueued it. */
+    traceparent: text('traceparent'),
     input: json('input').notNull(),
   },
-  (table) => [index('jobs_by_tag').using('gin', table.tags).where(sql`tags is not null`)],
+  (table) => [
+    index('jobs_by_tag').using('gin', table.tags).where(sql`tags is not null`),
+    index('jobs_by_run').on(table.runId).where(sql`run_id is not null`),
+  ],
 );
 
 /** Scheduled jobs: delayed, snoozed or between attempts. */

@@ -8,7 +8,12 @@ import { describeError } from './describe-error.ts';
 import { printableLines } from './output/text.ts';
 
 /** Any other failure, bad usage included, exits with 1. */
-const EXIT_CODES: Partial<Record<ErrorCode, number>> = { not_found: 3, conflict: 4, unavailable: 5 };
+const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
+  not_found: 3,
+  conflict: 4,
+  over_budget: 4,
+  unavailable: 5,
+};
 
 /** Adds a subcommand that, like every one that performs an operation, takes `--json`. */
 export function verb(parent: Command, usage: string, description: string): Command {
