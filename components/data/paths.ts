@@ -5,9 +5,7 @@ import type { Scope } from '@/lib/limits/types.ts';
 export type Query = Record<string, string | string[] | number | null | undefined>;
 
 /** What a list of jobs is narrowed by. */
-export type JobFilter = Partial<Record<'queue' | 'name' | 'group' | 'tag', string | null>> & {
-  state?: JobState | null;
-};
+export type JobFilter = Query & { state?: JobState | null };
 
 /** `path` with the values that are set. */
 export function withQuery(path: string, query: Query = {}): string {
@@ -22,12 +20,34 @@ export function withQuery(path: string, query: Query = {}): string {
 /** What an operator can override the settings of. */
 export type Tunable = Scope | 'pool';
 
-/** A queue's, group's or pool's path, the same for its screen and under the API. */
-export function limitedPath(scope: Tunable, name: string, suffix = ''): string {
+/** The path of something that users name, the same for its screen and under the API. */
+export function namedPath(collection: string, name: string, suffix = ''): string {
   // URLs resolve these two names away, however they are encoded.
-  if (name === '.' || name === '..') return withQuery(`/${scope}s/-${suffix}`, { name });
-  return `/${scope}s/${encodeURIComponent(name)}${suffix}`;
+  if (name === '.' || name === '..') return withQuery(`/${collection}/-${suffix}`, { name });
+  return `/${collection}/${encodeURIComponent(name)}${suffix}`;
 }
+
+/** A queue's, group's or pool's path. */
+export const limitedPath = (scope: Tunable, name: string, suffix = ''): string =>
+  namedPath(`${scope}s`, name, suffix);
+
+/** A schedule's path. */
+export const schedulePath = (name: string, suffix = ''): string => namedPath('schedules', name, suffix);
+
+/** A workflow run's path. */
+export const workflowPath = (id: string, suffix = ''): string => namedPath('workflows', id, suffix);
+
+/** A machine's path. */
+export const machinePath = (id: string, suffix = ''): string => namedPath('machines', id, suffix);
+
+/** A batch's path. */
+export const batchPath = (id: string, suffix = ''): string => namedPath('batches', id, suffix);
+
+/** The Failures screen, filtered. */
+export const failuresPath = (filter?: Query): string => withQuery('/failures', filter);
+
+/** The Audit log, filtered. */
+export const auditPath = (filter?: Query): string => withQuery('/audit', filter);
 
 /** A pool's path. */
 export const poolPath = (name: string, suffix = ''): string => limitedPath('pool', name, suffix);

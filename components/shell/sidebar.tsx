@@ -3,19 +3,7 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { AccountMenu } from './account-menu.tsx';
 import { Logo } from './logo.tsx';
-
-const sections = [
-  { heading: '', screens: [{ href: '/', label: 'Overview' }] },
-  {
-    heading: 'Capacity',
-    screens: [
-      { href: '/queues', label: 'Queues' },
-      { href: '/groups', label: 'Groups' },
-      { href: '/pools', label: 'Pools' },
-    ],
-  },
-  { heading: 'Work', screens: [{ href: '/jobs', label: 'Jobs' }] },
-];
+import { sections } from './screens.ts';
 
 /** The product's name and mark. */
 export function Brand() {
@@ -35,7 +23,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
       <div className="px-2.5 pt-4 pb-3.5">
         <Brand />
       </div>
-      <nav aria-label="Screens" className="flex flex-1 flex-col gap-4">
+      <nav aria-label="Screens" className="-m-1 flex flex-1 flex-col gap-4 overflow-y-auto p-1">
         {sections.map(({ heading, screens }) => (
           <div key={heading}>
             {heading && (
