@@ -6,10 +6,11 @@ import { resolveDatabaseUrl } from '../db/url.ts';
 import { WeirError } from '../errors.ts';
 import { createCall } from './call.ts';
 import { createControls } from './controls.ts';
-import { createEnqueuer } from './enqueuer.ts';
+import { createEnqueuer, type Sponsor } from './enqueuer.ts';
 import { Pending } from './pending.ts';
 import { type Database, withTransaction, wrap } from './scope.ts';
 import type { Client, ClientOptions } from './types.ts';
+import { createWriter, type Writer } from './writer.ts';
 
 export type { Client, ClientOptions, EnqueueOptions } from './types.ts';
 
@@ -31,35 +32,51 @@ export function createClient<C extends Config = Config>(options: ClientOptions =
   let closing: Promise<void> | undefined;
 
   function database(): Sql {
-    sql ??= connect(resolveDatabaseUrl(databaseUrl), { maxConnections });
+    // A call under way keeps the process alive and an idle connection does not, so a script need not close.
+    sql ??= connect(resolveDatabaseUrl(databaseUrl), { maxConnections, unref: true });
     return sql;
   }
 
-  return assemble(database, maxInputSize, calls, () => {
+  return assemble(database, createWriter(database, calls), maxInputSize, calls, () => {
     closing ??= calls.close().then(() => sql?.end());
     return closing;
   });
 }
 
-/** A client on a pool that someone else owns. Closing it only waits for its calls. */
-export function clientOn(sql: Sql, { maxInputBytes }: { maxInputBytes: number }): Client {
-  const calls = new Pending();
-  return assemble(
-    () => sql,
-    maxInputBytes,
-    calls,
-    () => calls.emptied(),
-  );
+/** A worker's client. */
+export interface WorkerClient extends Client {
+  writer: Writer;
+  /** The same client, with everything that it enqueues shown to `sponsor` first. */
+  sponsoredBy(sponsor: Sponsor): Client;
 }
+
+/** A client on a pool that someone else owns. Closing it only waits for its calls. */
+export function clientOn(sql: Sql, { maxInputBytes }: { maxInputBytes: number }): WorkerClient {
+  const calls = new Pending();
+  const database = () => sql;
+  const writer = createWriter(database, calls);
+  const client = assemble(database, writer, maxInputBytes, calls, () => calls.emptied());
+  return {
+    ...client,
+    writer,
+    sponsoredBy: (sponsor) => ({
+      ...client,
+      ...(createEnqueuer(writer, maxInputBytes, sponsor) as Enqueuer<Config>),
+    }),
+  };
+}
+
+type Enqueuer<C extends Config> = Pick<Client<C>, keyof ReturnType<typeof createEnqueuer>>;
 
 function assemble<C extends Config>(
   database: Database,
+  writer: Writer,
   maxInputBytes: number,
   calls: Pending,
   close: () => Promise<void>,
 ): Client<C> {
   return {
-    ...(createEnqueuer(database, maxInputBytes, calls) as Pick<Client<C>, 'enqueue' | 'enqueueMany'>),
+    ...(createEnqueuer(writer, maxInputBytes) as Enqueuer<C>),
     ...createControls(createCall(database, calls)),
     wrap: (db) => wrap(database, db),
     withTransaction: (tx, callback) => withTransaction(database, tx, callback),
