@@ -1,25 +1,33 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sql } from '../db/connect.ts';
-import type { EncodedJob } from '../jobs/enqueue-encode.ts';
-import { charactersOf, insertJobs, splitIntoStatements, statementLimit } from '../jobs/enqueue-statement.ts';
+import { type BulkWrite, fitsStatement, runOn, writeItems } from '../db/statement.ts';
 
-/** Stores a call's jobs, all or none, and resolves with their ids once they are committed. */
-export type StoreJobs = (jobs: EncodedJob[]) => Promise<string[]>;
+/** Writes a call's items, all or none, and resolves with their answers once they are committed. */
+export type Coalescer<Item> = (items: Item[]) => Promise<string[]>;
 
-interface Call {
-  jobs: EncodedJob[];
+interface Call<Item> {
+  items: Item[];
   characters: number;
-  resolve(ids: string[]): void;
+  mayWait: boolean;
+  resolve(answers: string[]): void;
   reject(error: unknown): void;
 }
 
 // One statement can run while another waits for its commit. More would only make each smaller.
 const maxStatementsInFlight = 2;
 
+// Long enough for another client's commit, and too short to notice when the holder is an open transaction.
+const impatiently = " where set_config('lock_timeout', '25ms', true) is not null";
+
+const longestPauseMs = 500;
+
 /** Shares statements, and so commits, among the calls that arrive together or while others are in flight. */
-export function createCoalescer(sql: Sql): StoreJobs {
-  const waiting: Call[] = [];
+export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalescer<Item> {
+  const run = runOn(sql);
+  const waiting: Call<Item>[] = [];
   let inFlight = 0;
   let scheduled = false;
+  let lastRetry: Promise<unknown> = Promise.resolve();
 
   function schedule(): void {
     if (scheduled || waiting.length === 0 || inFlight === maxStatementsInFlight) return;
@@ -32,71 +40,73 @@ export function createCoalescer(sql: Sql): StoreJobs {
     scheduled = false;
     while (waiting.length > 0 && inFlight < maxStatementsInFlight) {
       inFlight++;
-      void send(sql, takeStatement(waiting)).then(() => {
+      void send(takeStatement(waiting)).then(() => {
         inFlight--;
         schedule();
       });
     }
   }
 
-  return (jobs) => {
-    const characters = jobs.reduce((sum, job) => sum + charactersOf(job), 0);
-    if (!fitsStatement(jobs.length, characters)) return insertInTransaction(sql, jobs);
+  async function send(calls: Call<Item>[], pauseMs = 10): Promise<void> {
+    try {
+      const items: Item[] = [];
+      for (const call of calls) for (const item of call.items) items.push(item);
+      const statement = bulk.statement(items);
+      if (calls.some((call) => call.mayWait)) statement.text += impatiently;
+      const answers = (await run(statement)).split(',');
+      let next = 0;
+      for (const call of calls) {
+        call.resolve(answers.slice(next, next + call.items.length));
+        next += call.items.length;
+      }
+    } catch (error) {
+      const code = error instanceof sql.PostgresError ? error.code : '';
+      const blocked = /^(55P03|40P01)/.test(code) && calls.some((call) => call.mayWait);
+      // After any other error, such as a lost connection, it may have committed, and must not be sent again.
+      const refusedData = /^(22|23|54|P0)/.test(code);
+      if (calls.length > 1 && (blocked || refusedData)) {
+        for (const some of divide(calls, blocked)) await send(some);
+      } else if (blocked) {
+        void retryAside(calls, pauseMs);
+      } else {
+        for (const call of calls) call.reject(error);
+      }
+    }
+  }
+
+  /** Blocked calls take turns on one connection, so that any number of them leave the pool to the rest. */
+  async function retryAside(calls: Call<Item>[], pauseMs: number): Promise<void> {
+    await sleep(pauseMs);
+    lastRetry = lastRetry.then(() => send(calls, Math.min(2 * pauseMs, longestPauseMs)));
+  }
+
+  return (items) => {
+    const characters = items.reduce((sum, item) => sum + bulk.charactersOf(item), 0);
+    if (!fitsStatement(items.length, characters))
+      return sql.begin((tx) => writeItems(runOn(tx), bulk, items));
+    const mayWait = bulk.mayWait !== undefined && items.some(bulk.mayWait);
     return new Promise((resolve, reject) => {
-      waiting.push({ jobs, characters, resolve, reject });
+      waiting.push({ items, characters, mayWait, resolve, reject });
       schedule();
     });
   };
 }
 
-function fitsStatement(jobs: number, characters: number): boolean {
-  return jobs <= statementLimit.jobs && characters <= statementLimit.characters;
-}
-
-function takeStatement(waiting: Call[]): Call[] {
-  let jobs = 0;
+function takeStatement<Item>(waiting: Call<Item>[]): Call<Item>[] {
+  let items = 0;
   let characters = 0;
   const end = waiting.findIndex((call) => {
-    jobs += call.jobs.length;
+    items += call.items.length;
     characters += call.characters;
-    return !fitsStatement(jobs, characters);
+    return !fitsStatement(items, characters);
   });
   return waiting.splice(0, end === -1 ? waiting.length : end);
 }
 
-async function send(sql: Sql, calls: Call[]): Promise<void> {
-  try {
-    const jobs: EncodedJob[] = [];
-    for (const call of calls) for (const job of call.jobs) jobs.push(job);
-    const ids = await insertJobs(sql, jobs);
-    let next = 0;
-    for (const call of calls) {
-      call.resolve(ids.slice(next, next + call.jobs.length));
-      next += call.jobs.length;
-    }
-  } catch (error) {
-    if (calls.length > 1 && refusedSomeData(sql, error)) {
-      const half = calls.length >> 1;
-      await send(sql, calls.slice(0, half));
-      await send(sql, calls.slice(half));
-    } else {
-      for (const call of calls) call.reject(error);
-    }
-  }
-}
-
-/**
- * Whether Postgres rolled the statement back over a value, a constraint, a size or a trigger. After any other
- * error, such as a lost connection, it may have committed, and sending it again could double its jobs.
- */
-function refusedSomeData(sql: Sql, error: unknown): boolean {
-  return error instanceof sql.PostgresError && /^(22|23|54|P0)/.test(error.code);
-}
-
-function insertInTransaction(sql: Sql, jobs: EncodedJob[]): Promise<string[]> {
-  return sql.begin(async (tx) => {
-    const ids: string[][] = [];
-    for (const statement of splitIntoStatements(jobs)) ids.push(await insertJobs(tx, statement));
-    return ids.flat();
-  });
+/** Two parts of a statement that failed, to find the call at fault. */
+function divide<Item>(calls: Call<Item>[], blocked: boolean): Call<Item>[][] {
+  const free = blocked ? calls.filter((call) => !call.mayWait) : [];
+  if (free.length > 0) return [free, calls.filter((call) => call.mayWait)];
+  const half = calls.length >> 1;
+  return [calls.slice(0, half), calls.slice(half)];
 }

@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Sql } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
 import { Pending } from './pending.ts';
-import { adoptTransaction, type RunInsert, transactionEnded } from './transaction.ts';
+import { type AdoptedTransaction, adoptTransaction, transactionEnded } from './transaction.ts';
 
 /** A client's pool, opened on first use. */
 export type Database = () => Sql;
@@ -10,7 +10,7 @@ export type Database = () => Sql;
 /** A transaction that enqueues join without being handed it. */
 export interface Scope {
   database: Database;
-  run: RunInsert;
+  run: AdoptedTransaction;
   pending: Pending;
   /** False once its callback has ended; the commit or rollback follows. */
   open: boolean;

@@ -1,19 +1,13 @@
 import type { EventEmitter } from 'node:events';
+import type { RunStatement, Statement } from '../db/statement.ts';
 import { WeirError } from '../errors.ts';
-import type { EncodedJob } from '../jobs/enqueue-encode.ts';
-import {
-  type InsertValues,
-  insertStatement,
-  insertValues,
-  splitIntoStatements,
-} from '../jobs/enqueue-statement.ts';
 
 /** A transaction of Drizzle or postgres.js, or a node-postgres client after `begin`. */
 export type Transaction =
   { rollback(): never; execute: unknown } | { unsafe: unknown } | { query: unknown; connect: unknown };
 
-/** Runs `insertStatement` in a caller's transaction. Resolves with nothing if that has ended. */
-export type RunInsert = (values: InsertValues) => Promise<string | undefined>;
+/** Runs a statement in a caller's transaction. Resolves with nothing if that has ended. */
+export type AdoptedTransaction = (statement: Statement) => Promise<string | undefined>;
 
 interface PostgresJs {
   unsafe(text: string, values: string[], options: { prepare: boolean }): PostgresJsQuery;
@@ -34,7 +28,7 @@ interface NodePostgres {
 }
 
 /** Finds the driver's connection inside any supported transaction. */
-export function adoptTransaction(tx: unknown): RunInsert {
+export function adoptTransaction(tx: unknown): AdoptedTransaction {
   const driver = Object(Object(tx).session?.client ?? tx);
   const isPostgresJs = typeof driver.unsafe === 'function';
   if (!isPostgresJs && (typeof driver.query !== 'function' || typeof driver.connect !== 'function')) {
@@ -54,30 +48,29 @@ export function adoptTransaction(tx: unknown): RunInsert {
   return isPostgresJs ? onPostgresJs(driver) : onNodePostgres(driver);
 }
 
-/** Stores jobs in a caller's transaction. The first statement is handed to the driver synchronously. */
-export async function insertThrough(run: RunInsert, jobs: EncodedJob[]): Promise<string[]> {
-  const stored: string[][] = [];
-  for (const statement of splitIntoStatements(jobs)) {
-    const ids = await run(insertValues(statement));
-    if (ids === undefined) throw transactionEnded(stored.flat().length);
-    stored.push(ids.split(','));
-  }
-  return stored.flat();
+/** Runs one call's statements in a caller's transaction. Each is handed to the driver synchronously. */
+export function runThrough(transaction: AdoptedTransaction): RunStatement {
+  let partlyWritten = false;
+  return async (statement) => {
+    const answer = await transaction(statement);
+    if (answer === undefined) throw transactionEnded(partlyWritten);
+    partlyWritten = true;
+    return answer;
+  };
 }
 
-/** The error for an enqueue that came too late for its transaction. */
-export function transactionEnded(jobsWritten = 0): WeirError {
-  const outcome =
-    jobsWritten > 0
-      ? `The transaction ended when only the first ${jobsWritten} jobs had been written to it.`
-      : 'Nothing was enqueued, because the transaction has ended or was never begun.';
-  return new WeirError('invalid', `${outcome} Await every enqueue inside its transaction.`);
+/** The error for a write that came too late for its transaction. */
+export function transactionEnded(partlyWritten = false): WeirError {
+  const outcome = partlyWritten
+    ? 'The transaction ended when only the first part of this call had been written to it.'
+    : 'Nothing was enqueued, because the transaction has ended or was never begun.';
+  return new WeirError('invalid', `${outcome} Await every call to Weir inside its transaction.`);
 }
 
-function onPostgresJs(tx: PostgresJs): RunInsert {
-  return async (values) => {
+function onPostgresJs(tx: PostgresJs): AdoptedTransaction {
+  return async ({ text, values }) => {
     // Raw and untransformed, so that the user's parsers and transforms cannot reshape the answer.
-    const query = tx.unsafe(insertStatement, values, { prepare: true }).raw();
+    const query = tx.unsafe(text, values, { prepare: true }).raw();
     query.transform?.(false);
     try {
       const [row] = await query.execute();
@@ -94,16 +87,16 @@ function onPostgresJs(tx: PostgresJs): RunInsert {
 const keepText = { getTypeParser: () => (text: string) => text };
 
 /** A client outlives its transactions: a late statement would commit alone, or with a stranger's. */
-function onNodePostgres(client: NodePostgres): RunInsert {
+function onNodePostgres(client: NodePostgres): AdoptedTransaction {
   const ended = endedTransactions(client);
   const endedBefore = ended.count;
   // The driver calls this as it sends the statement, which is after any commit that was queued ahead of it.
   const stillOpen = {
     toPostgres: () => String(ended.count === endedBefore && client.getTransactionStatus?.() !== 'I'),
   };
-  return async (values) => {
+  return async ({ text, values }) => {
     const { rows } = await client.query({
-      text: `${insertStatement} where $4::text = 'true'`,
+      text: `${text} where $${values.length + 1}::text = 'true'`,
       values: [...values, stillOpen],
       rowMode: 'array',
       types: keepText,

@@ -10,6 +10,7 @@ import {
   hintSchemas,
   jobNameSchema,
   parseInput,
+  type ResolvedHints,
   resolveHints,
 } from './hints.ts';
 import { encodeJson } from './json.ts';
@@ -26,6 +27,32 @@ export interface JobSettings<Input = unknown> extends Hints<Input> {
 export interface EncodedJob {
   spec: string;
   input: string;
+  /** Whether its spec has a key. */
+  keyed?: boolean;
+}
+
+/** What describes a job to `weir.insert_jobs`. One enqueued by name has only the hints that the call gave. */
+export interface JobSpec extends Partial<ResolvedHints> {
+  name: string;
+  idempotencyKey?: string;
+  uniqueKey?: string;
+  runId?: string;
+  unprepared?: object;
+}
+
+/** An encoded job's spec. */
+export function readSpec(job: EncodedJob): JobSpec {
+  return JSON.parse(job.spec);
+}
+
+/** The job with these fields laid over its spec. */
+export function amendSpec(job: EncodedJob, fields: Partial<JobSpec>): EncodedJob {
+  const spec = { ...readSpec(job), ...fields };
+  return {
+    spec: JSON.stringify(spec),
+    input: job.input,
+    keyed: (spec.idempotencyKey ?? spec.uniqueKey) != null,
+  };
 }
 
 /** Encodes one input. Synchronous unless the job's schema is not. */

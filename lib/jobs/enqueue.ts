@@ -1,14 +1,10 @@
 import type { Queryable } from '../db/connect.ts';
+import { runOn } from '../db/statement.ts';
 import { createEncoder, type JobSettings } from './enqueue-encode.ts';
-import { insertJobs } from './enqueue-statement.ts';
+import { type Enqueued, jobWrite, readEnqueued } from './enqueue-statement.ts';
 import { defaultMaxBytes } from './json.ts';
 
-/** What an enqueue resolves with. */
-export interface Enqueued {
-  id: string;
-  /** Whether this call made the job. */
-  created: boolean;
-}
+export type { Enqueued };
 
 /**
  * Enqueues a job for a caller that has no config, within the input limit that the workers have stored.
@@ -23,6 +19,5 @@ export async function enqueueByName(
   const [release] = await sql<{ maxBytes: number | null }[]>`
     select (settings ->> 'maxInputBytes')::int as max_bytes from weir.releases where current`;
   const encode = createEncoder(name, options, release?.maxBytes ?? defaultMaxBytes);
-  const [id] = await insertJobs(sql, [await encode(input)]);
-  return { id: id as string, created: true };
+  return readEnqueued(await runOn(sql)(jobWrite.statement([await encode(input)])));
 }
