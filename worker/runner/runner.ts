@@ -15,6 +15,14 @@ import { Slots } from './slots.ts';
 import { leaseTiming, tickMs } from './timing.ts';
 import type { Vitals } from './vitals.ts';
 
+/** Decides when a runner takes jobs, as `weir-queue/testing` does. */
+export interface Pacer {
+  /** Narrows an appetite, whose lists are in the order of `handlers`. */
+  ration(appetite: Appetite, handlers: string[]): Appetite;
+  claimed(job: HeldJob): void;
+  reported(report: Report, job: HeldJob): void;
+}
+
 export interface RunnerOptions extends RunEnvironment {
   sql: Sql;
   workerId: number;
@@ -24,6 +32,7 @@ export interface RunnerOptions extends RunEnvironment {
   vitals: Vitals;
   admission: Admission;
   recorder: ReturnType<typeof createRecorder>;
+  pacer?: Pacer;
 }
 
 interface RunnerEvents {
@@ -33,6 +42,8 @@ interface RunnerEvents {
   bloated: [string];
   /** The runner is draining, all is settled, and only these handlers, which ignore their aborts, are left. */
   onlyStuck: [HeldJob[]];
+  /** It holds nothing, all is settled, and its last exchange found nothing to take. */
+  idle: [];
   /** It holds nothing and will take nothing more. */
   ended: [];
 }
@@ -113,7 +124,8 @@ export class Runner extends EventEmitter<RunnerEvents> {
     if (offerAlone && room.capacity > 0) this.aloneOfferedAt = now;
     const weights = [...this.options.handlers.values()].map((handler) => slotWeight(handler.recentRuntimeMs));
     const memory = this.options.admission.appetite(() => this.slots.sideBySide, this.slots.size === 0, now);
-    return this.overflow.share({ ...room, ...memory, weights }, channel);
+    const appetite = this.overflow.share({ ...room, ...memory, weights }, channel);
+    return this.options.pacer?.ration(appetite, [...this.options.handlers.keys()]) ?? appetite;
   }
 
   private receive(reply: Reply, channel: Channel): void {
@@ -128,6 +140,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
 
     const claimed = reply.status === 'lost' ? null : reply.jobs;
     const chains = claimed ? holdChains(claimed, channel, this.options.handlers) : [];
+    if (this.options.pacer) for (const job of chains.flat()) this.options.pacer.claimed(job);
     if (this.draining) for (const job of chains.flat()) this.report({ id: job.id, outcome: 'released' }, job);
     else this.slots.add(chains);
 
@@ -136,6 +149,8 @@ export class Runner extends EventEmitter<RunnerEvents> {
       if (reply.cancelled.length > 0) this.slots.cancel(reply.cancelled);
       if (reply.more || admitsMore) this.notify('work');
       if (this.overflow.note(channel, claimed?.inputs.length ?? 0, reply.more, now)) this.couriers[1].wake();
+      if (!claimed && !reply.more && !reply.unsynced && this.slots.size === 0 && this.settled)
+        this.emit('idle');
     }
     if (this.settled) this.slots.startAlone();
     this.checkEnd(now);
@@ -147,6 +162,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
 
   private report(report: Report, job: HeldJob): void {
     this.couriers[job.channel].send(report);
+    this.options.pacer?.reported(report, job);
     if (this.lost || report.outcome === 'released' || report.outcome === 'prepared') return;
     const [waitMs, runMs] = [job.startedAt - job.readyAt, (report.endedAt ?? job.startedAt) - job.startedAt];
     this.options.recorder.record(job.queue, job.handler.job.name, job.group, report.outcome, waitMs, runMs);

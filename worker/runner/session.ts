@@ -13,7 +13,7 @@ import { log } from '../log.ts';
 import { repeat } from '../repeat.ts';
 import type { GuardData } from './guard.ts';
 import { handlersOf } from './handlers.ts';
-import { Runner } from './runner.ts';
+import { type Pacer, Runner } from './runner.ts';
 import { tickMs } from './timing.ts';
 import { Vitals } from './vitals.ts';
 
@@ -22,6 +22,7 @@ export interface SessionOptions {
   pool: string;
   queues: string[];
   concurrency: number;
+  pacer?: Pacer;
   /** These four are given only in a supervised process. */
   poolHostId?: string;
   limits?: ProcessLimits;
@@ -104,6 +105,7 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     recorder,
     weir,
     maxResultBytes,
+    pacer: options.pacer,
   });
 
   if (!handOver) runner.on('hindered', () => runner.waiveAlone());

@@ -26,6 +26,8 @@ export interface LocalDatabaseOptions {
   settings?: Record<string, string | number>;
   /** The folders to search for `initdb` before using the embedded Postgres. */
   searchPath?: string[];
+  /** The server does not keep this process alive, and stops when it ends. */
+  unref?: boolean;
 }
 
 const START_TIMEOUT_MS = 120_000;
@@ -64,6 +66,7 @@ async function launch(
     if (running?.ready) {
       const url = `postgres://weir:${cluster.password}@127.0.0.1:${running.port}/postgres`;
       publishUrl(directory, url);
+      if (options.unref) keeper?.unref();
       if (keeper && running.pid === (await keeper.pid)) return { url, stop: keeper.stop };
       await keeper?.stop();
       return { url, stop: async () => {} };

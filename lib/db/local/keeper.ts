@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { program } from './binaries.ts';
 import type { Cluster } from './cluster.ts';
 
@@ -8,6 +9,8 @@ export interface Keeper {
   /** The server's process id, or undefined if it could not be spawned. */
   pid: Promise<number | undefined>;
   hasExited(): boolean;
+  /** Lets this process end, and the server with it. */
+  unref(): void;
   stop(): Promise<void>;
 }
 
@@ -77,6 +80,9 @@ export function startKeeper(
   return {
     pid: Promise.race([announced, exited]),
     hasExited: () => child.exitCode !== null || child.signalCode !== null,
+    unref() {
+      for (const handle of [child, child.stdin as Socket, child.stdout as Socket]) handle.unref();
+    },
     async stop() {
       // The pipe is already broken if the server has just ended by itself.
       child.stdin?.on('error', () => {}).end('stop');
