@@ -423,6 +423,7 @@ CREATE TABLE "weir"."leases" (
 	"draining" boolean DEFAULT false NOT NULL,
 	"promised" integer DEFAULT 0 NOT NULL,
 	"last_claimed" integer DEFAULT 0 NOT NULL,
+	"starting" bigint[],
 	CONSTRAINT "leases_worker_id_channel_pk" PRIMARY KEY("worker_id","channel")
 );
 --> statement-breakpoint

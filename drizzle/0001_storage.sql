@@ -12,7 +12,7 @@ alter table weir.leases alter column chains set storage external;
 -- What a worker can take on; see `Appetite` in lib/workers/protocol.ts.
 create type weir.appetite as (
   modes text[], weights real[], needs integer[], slots integer, capacity real, leads jsonb, floors jsonb,
-  process_room integer, host_room integer, promised integer
+  process_room integer, host_room integer, promised integer, unstarted bigint[]
 );
 
 -- Room on the page lets a claim update a lane without touching its indexes.

@@ -10,7 +10,7 @@ test('fills in every default', () => {
     queues: {},
     groups: {},
     pools: { default: { queues: ['*'], concurrency: 10, idleGraceMs: 15_000, memoryLimitBytes: null } },
-    retention: { completedMs: 7 * 86_400_000, failedMs: 30 * 86_400_000 },
+    retention: { completedMs: 7 * 86_400_000, failedMs: 30 * 86_400_000, auditMs: 365 * 86_400_000 },
     leaseMs: 15_000,
     shutdownGraceMs: 25_000,
     systemMemory: true,

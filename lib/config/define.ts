@@ -46,8 +46,8 @@ export interface ConfigOptions<Job extends AnyJob = AnyJob> {
   groups?: Record<string, Partial<Limits>>;
   /** Default one pool, `default`, over every queue. */
   pools?: Record<string, PoolOptions>;
-  /** How long finished jobs are kept. Default 7 days if completed, 30 if failed. */
-  retention?: { completed?: Duration; failed?: Duration };
+  /** How long finished jobs are kept. Default 7 days if completed, 30 if failed; the audit log, 365. */
+  retention?: { completed?: Duration; failed?: Duration; audit?: Duration };
   /** How long a silent worker keeps its jobs. Default 15 seconds, and at least 1. */
   lease?: Duration;
   /** How long running jobs get to finish at shutdown. Default 25 seconds. */
@@ -66,7 +66,7 @@ export interface Config<Job extends AnyJob = AnyJob> {
   queues: Record<string, QueueOptions>;
   groups: Record<string, Partial<Limits>>;
   pools: Record<string, PoolConfig>;
-  retention: { completedMs: number; failedMs: number };
+  retention: { completedMs: number; failedMs: number; auditMs: number };
   leaseMs: number;
   shutdownGraceMs: number;
   systemMemory: boolean;
@@ -123,9 +123,11 @@ const configSchema = optionsObject({
   pools: byName(pool)
     .refine((pools) => Object.keys(pools).length > 0, 'must hold a pool, or be left out for the default one')
     .prefault({ default: {} }),
-  retention: optionsObject({ completed: duration.prefault('7d'), failed: duration.prefault('30d') }).prefault(
-    {},
-  ),
+  retention: optionsObject({
+    completed: duration.prefault('7d'),
+    failed: duration.prefault('30d'),
+    audit: duration.prefault('365d'),
+  }).prefault({}),
   lease: timerDuration.refine((ms) => ms >= 1000, "must be at least '1s'").prefault('15s'),
   shutdownGrace: timerDuration.prefault('25s'),
   systemMemory: z.boolean('must be true or false').default(true),
@@ -142,7 +144,11 @@ export function defineConfig<Job extends AnyJob>(options: ConfigOptions<Job>): C
     queues: config.queues,
     groups: config.groups,
     pools: config.pools,
-    retention: { completedMs: config.retention.completed, failedMs: config.retention.failed },
+    retention: {
+      completedMs: config.retention.completed,
+      failedMs: config.retention.failed,
+      auditMs: config.retention.audit,
+    },
     leaseMs: config.lease,
     shutdownGraceMs: config.shutdownGrace,
     systemMemory: config.systemMemory,

@@ -8,6 +8,8 @@ import type { Endpoint } from './match.ts';
 /** A method and path under /api/v1, and the operation that answers it. */
 export interface Route extends Endpoint {
   operation: Operation;
+  /** One line for the OpenAPI document. */
+  summary?: string;
   /** Shapes the operation's input from the path's parameters and the query or body. */
   input?: (fields: Record<string, unknown>) => unknown;
   /** The status of success, if not 200. */

@@ -7,7 +7,7 @@ export interface ReleaseSettings extends Pick<Config, 'queues' | 'groups' | 'poo
   /** Each job's default queue. */
   handlers: Record<string, string>;
   /** Milliseconds. */
-  retention: { completed: number; failed: number };
+  retention: { completed: number; failed: number; audit: number };
 }
 
 /** Records a config as a release, unless it is known, and returns the release's id. */
@@ -17,7 +17,11 @@ export async function storeRelease(sql: Sql, config: Config): Promise<string> {
     groups: config.groups,
     pools: config.pools,
     handlers: Object.fromEntries(config.jobs.map((job) => [job.name, job.queue])),
-    retention: { completed: config.retention.completedMs, failed: config.retention.failedMs },
+    retention: {
+      completed: config.retention.completedMs,
+      failed: config.retention.failedMs,
+      audit: config.retention.auditMs,
+    },
     maxInputBytes: config.maxInputBytes,
   };
   const json = JSON.stringify(settings);

@@ -55,6 +55,8 @@ export const leases = weir.table(
     promised: integer('promised').notNull().default(0),
     /** How many chains, at the end, the last change claimed. */
     lastClaimed: integer('last_claimed').notNull().default(0),
+    /** Its jobs under a rate limit that are not yet known to have started; see `weir.count_starts`. */
+    starting: int8('starting').array(),
   },
   (table) => [primaryKey({ columns: [table.workerId, table.channel] })],
 );

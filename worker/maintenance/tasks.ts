@@ -1,3 +1,4 @@
+import { pruneAudit } from '../../lib/audit/prune.ts';
 import { type Sql, underAdmissionLock } from '../../lib/db/connect.ts';
 import { compactMetrics, sampleGauges } from '../../lib/metrics/maintenance.ts';
 import { tidyPools } from '../../lib/pools/hosts.ts';
@@ -22,6 +23,7 @@ export function maintenanceTasks(leaseMs: number): Record<string, Task> {
     vacuum: { everyMs: 10_000, pass: vacuum },
     gauges: { everyMs: 10_000, pass: sampleGauges },
     rollups: { everyMs: 10_000, pass: compactMetrics },
+    audit: { everyMs: 600_000, pass: pruneAudit },
   };
 }
 

@@ -2,6 +2,7 @@
 import { writeSync } from 'node:fs';
 import { recordError } from '../../lib/jobs/record-error.ts';
 import type { Hand } from '../../lib/pools/deal.ts';
+import { flushSpans } from '../../lib/telemetry/spans.ts';
 import { loadConfig } from '../load-config.ts';
 import type { Runner } from '../runner/runner.ts';
 import { openSession } from '../runner/session.ts';
@@ -56,6 +57,7 @@ async function work({ configPath, leaseMs, ...assignment }: Assignment): Promise
     tell({ type: 'stuck', late: late.map(({ id, attempt, startedAt }) => ({ id, attempt, startedAt })) });
   });
   await session.closed;
+  await flushSpans();
 }
 
 // A signal to the whole process group reaches workers too, and means the same as one to the supervisor.

@@ -30,6 +30,8 @@ export interface SupervisorOptions {
 export interface Supervisor extends Stoppable {
   /** Settles when a `once` run should be stopped. */
   finished: Promise<void>;
+  /** Whether it is taking jobs: each pool has a worker, and the database answers. */
+  isReady(): Promise<boolean>;
 }
 
 /** Runs each pool as worker processes, keeps their leases, and does maintenance. */
@@ -82,6 +84,13 @@ export async function startSupervisor(config: Config, options: SupervisorOptions
 
   return {
     finished,
+    async isReady() {
+      if (stopping.signal.aborted || pools.some(({ crew }) => crew.started.length === 0)) return false;
+      return sql`select`.then(
+        () => true,
+        () => false,
+      );
+    },
     async stop() {
       stopping.abort();
       clearInterval(watching);
