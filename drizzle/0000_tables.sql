@@ -82,6 +82,67 @@ CREATE TABLE "weir"."verifications" (
 	"expires_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "weir"."bulk_actions" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."bulk_actions_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp with time zone,
+	"cutoff" bigint NOT NULL,
+	"audit_id" bigint,
+	"version" integer DEFAULT 0 NOT NULL,
+	"total" integer,
+	"count" integer DEFAULT 0 NOT NULL,
+	"sample" integer,
+	"verb" text NOT NULL,
+	"status" text DEFAULT 'running' NOT NULL,
+	"key" text,
+	"actor" text NOT NULL,
+	"role" text NOT NULL,
+	"operation" text NOT NULL,
+	"description" text NOT NULL,
+	"error" text,
+	"filter" jsonb NOT NULL,
+	"place" jsonb
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."cause_buckets" (
+	"bucket" timestamp with time zone NOT NULL,
+	"step" integer NOT NULL,
+	"failures" integer NOT NULL,
+	"cause" text COLLATE "C" NOT NULL,
+	CONSTRAINT "cause_buckets_cause_step_bucket_pk" PRIMARY KEY("cause","step","bucket")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."cause_changes" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."cause_changes_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"jobs" integer NOT NULL,
+	"cause" text COLLATE "C" NOT NULL,
+	"first_at" timestamp with time zone,
+	"last_at" timestamp with time zone,
+	"queue" text COLLATE "C",
+	"name" text COLLATE "C",
+	"message" text,
+	"release" text
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."causes" (
+	"id" text COLLATE "C" PRIMARY KEY NOT NULL,
+	"jobs" bigint NOT NULL,
+	"first_seen_at" timestamp with time zone NOT NULL,
+	"last_seen_at" timestamp with time zone NOT NULL,
+	"queue" text COLLATE "C" NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"message" text NOT NULL,
+	"first_release" text,
+	"last_release" text
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."failures" (
+	"job_id" bigint PRIMARY KEY NOT NULL,
+	"finished_at" timestamp with time zone NOT NULL,
+	"cause" text COLLATE "C" NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."arrivals" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."arrivals_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"lane_id" uuid NOT NULL,
@@ -216,6 +277,15 @@ CREATE TABLE "weir"."turns" (
 	"group_name" text COLLATE "C" NOT NULL,
 	"served_at" timestamp with time zone NOT NULL,
 	CONSTRAINT "turns_queue_repertoire_priority_pk" PRIMARY KEY("queue","repertoire","priority")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."rate_buckets" (
+	"gate" text COLLATE "C" NOT NULL,
+	"ends_at" timestamp with time zone NOT NULL,
+	"last_start_at" timestamp with time zone NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	"units" bigint NOT NULL,
+	CONSTRAINT "rate_buckets_gate_ends_at_pk" PRIMARY KEY("gate","ends_at")
 );
 --> statement-breakpoint
 CREATE TABLE "weir"."settings" (
@@ -416,6 +486,36 @@ CREATE TABLE "weir"."transitions" (
 	CONSTRAINT "transitions_run_id_seq_pk" PRIMARY KEY("run_id","seq")
 );
 --> statement-breakpoint
+CREATE TABLE "weir"."schedule_ticks" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."schedule_ticks_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"schedule" text COLLATE "C" NOT NULL,
+	"scheduled_for" timestamp with time zone NOT NULL,
+	"recorded_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"outcome" text NOT NULL,
+	"requested_by" text,
+	"missed" integer DEFAULT 0 NOT NULL,
+	"first_missed_at" timestamp with time zone,
+	"job_id" bigint,
+	"run_id" bigint,
+	"error" text
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."schedules" (
+	"name" text COLLATE "C" PRIMARY KEY NOT NULL,
+	"cron" text NOT NULL,
+	"timezone" text NOT NULL,
+	"kind" text NOT NULL,
+	"target" text NOT NULL,
+	"overlap" text NOT NULL,
+	"since" timestamp with time zone NOT NULL,
+	"next_at" timestamp with time zone,
+	"firing_until" timestamp with time zone,
+	"paused" boolean DEFAULT false NOT NULL,
+	"paused_until" timestamp with time zone,
+	"pause_note" text,
+	"removed_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."leases" (
 	"worker_id" bigint NOT NULL,
 	"channel" integer NOT NULL,
@@ -459,9 +559,18 @@ CREATE TABLE "weir"."workers" (
 --> statement-breakpoint
 ALTER TABLE "weir"."accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "weir"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "weir"."sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "weir"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "weir"."schedule_ticks" ADD CONSTRAINT "schedule_ticks_schedule_schedules_name_fk" FOREIGN KEY ("schedule") REFERENCES "weir"."schedules"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "weir"."audit" USING btree ("kind","at");--> statement-breakpoint
 CREATE INDEX "accounts_by_user" ON "weir"."accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_by_user" ON "weir"."sessions" USING btree ("user_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "bulk_actions_by_key" ON "weir"."bulk_actions" USING btree ("key") WHERE key is not null;--> statement-breakpoint
+CREATE INDEX "bulk_actions_running" ON "weir"."bulk_actions" USING btree ("id") WHERE status = 'running';--> statement-breakpoint
+CREATE INDEX "bulk_actions_by_time" ON "weir"."bulk_actions" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "cause_buckets_by_time" ON "weir"."cause_buckets" USING btree ("step","bucket");--> statement-breakpoint
+CREATE INDEX "causes_by_size" ON "weir"."causes" USING btree ("jobs","id") WHERE jobs > 0;--> statement-breakpoint
+CREATE INDEX "causes_by_time" ON "weir"."causes" USING btree ("last_seen_at","id") WHERE jobs > 0;--> statement-breakpoint
+CREATE INDEX "causes_cleared" ON "weir"."causes" USING btree ("last_seen_at") WHERE jobs <= 0;--> statement-breakpoint
+CREATE INDEX "failures_by_cause" ON "weir"."failures" USING btree ("cause","finished_at","job_id");--> statement-breakpoint
 CREATE INDEX "delayed_by_time" ON "weir"."delayed" USING btree ("ready_at","job_id");--> statement-breakpoint
 CREATE INDEX "delayed_by_handler" ON "weir"."delayed" USING btree ("queue","name","ready_at","job_id");--> statement-breakpoint
 CREATE INDEX "delayed_by_group" ON "weir"."delayed" USING btree ("group_name","ready_at","job_id") WHERE group_name <> '';--> statement-breakpoint
@@ -473,8 +582,10 @@ CREATE INDEX "lanes_open" ON "weir"."lanes" USING btree ("queue","name","mode","
 CREATE INDEX "lanes_by_group" ON "weir"."lanes" USING btree ("group_name","name");--> statement-breakpoint
 CREATE INDEX "lanes_oversized" ON "weir"."lanes" USING btree ("id") WHERE oversized;--> statement-breakpoint
 CREATE INDEX "lanes_unprepared" ON "weir"."lanes" USING btree ("id") WHERE mode = 'prepare';--> statement-breakpoint
+CREATE INDEX "rate_buckets_by_expiry" ON "weir"."rate_buckets" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "settings_patterns" ON "weir"."settings" USING btree ("scope") WHERE pattern is not null;--> statement-breakpoint
 CREATE INDEX "wakeups_by_time" ON "weir"."wakeups" USING btree ("due_at");--> statement-breakpoint
+CREATE INDEX "wakeups_by_name" ON "weir"."wakeups" USING btree ("name","due_at");--> statement-breakpoint
 CREATE INDEX "gauges_by_time" ON "weir"."gauges" USING btree ("step","scope","bucket");--> statement-breakpoint
 CREATE INDEX "rollups_by_time" ON "weir"."rollups" USING btree ("step","scope","bucket");--> statement-breakpoint
 CREATE INDEX "pool_decisions_by_time" ON "weir"."pool_decisions" USING btree ("pool","at");--> statement-breakpoint
@@ -485,4 +596,7 @@ CREATE INDEX "runs_by_name" ON "weir"."runs" USING btree ("name","status","id");
 CREATE INDEX "runs_by_parent" ON "weir"."runs" USING btree ("parent_id","parent_seq","id") WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX "runs_finished" ON "weir"."runs" USING btree ("phase","finished_at") WHERE finished_at is not null;--> statement-breakpoint
 CREATE INDEX "runs_held" ON "weir"."runs" USING btree ("root_id") WHERE hold is not null;--> statement-breakpoint
-CREATE UNIQUE INDEX "runs_by_key" ON "weir"."runs" USING btree ("key_hash") WHERE key_hash is not null;
+CREATE UNIQUE INDEX "runs_by_key" ON "weir"."runs" USING btree ("key_hash") WHERE key_hash is not null;--> statement-breakpoint
+CREATE INDEX "schedule_ticks_in_order" ON "weir"."schedule_ticks" USING btree ("schedule","id");--> statement-breakpoint
+CREATE UNIQUE INDEX "schedule_ticks_once" ON "weir"."schedule_ticks" USING btree ("schedule","scheduled_for") WHERE requested_by is null;--> statement-breakpoint
+CREATE UNIQUE INDEX "schedule_ticks_requested" ON "weir"."schedule_ticks" USING btree ("schedule") WHERE outcome = 'requested';
