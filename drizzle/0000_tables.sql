@@ -82,6 +82,38 @@ CREATE TABLE "weir"."verifications" (
 	"expires_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "weir"."batch_changes" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."batch_changes_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"job_ids" bigint[] NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."batch_members" (
+	"job_id" bigint PRIMARY KEY NOT NULL,
+	"batch_id" bigint NOT NULL,
+	"state" text COLLATE "C" NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."batches" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."batches_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"created_at" timestamp with time zone NOT NULL,
+	"finished_at" timestamp with time zone,
+	"cancelled_at" timestamp with time zone,
+	"total" integer DEFAULT 0 NOT NULL,
+	"completed" integer DEFAULT 0 NOT NULL,
+	"failed" integer DEFAULT 0 NOT NULL,
+	"cancelled" integer DEFAULT 0 NOT NULL,
+	"status" text COLLATE "C" DEFAULT 'running' NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"job_name" text COLLATE "C" NOT NULL,
+	"key" uuid,
+	"sweep" text COLLATE "C",
+	"swept_to" bigint DEFAULT 0 NOT NULL,
+	"completion_specs" jsonb NOT NULL,
+	"completion_ids" jsonb DEFAULT '{}'::jsonb NOT NULL,
+	"context" json,
+	CONSTRAINT "batches_key_unique" UNIQUE("key")
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."bulk_actions" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."bulk_actions_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -310,6 +342,21 @@ CREATE TABLE "weir"."wakeups" (
 	"pattern" text
 );
 --> statement-breakpoint
+CREATE TABLE "weir"."job_logs" (
+	"job_id" bigint NOT NULL,
+	"weight_so_far" bigint NOT NULL,
+	"stored_at" timestamp with time zone NOT NULL,
+	"lines" json NOT NULL,
+	CONSTRAINT "job_logs_job_id_weight_so_far_pk" PRIMARY KEY("job_id","weight_so_far")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."job_output" (
+	"job_id" bigint PRIMARY KEY NOT NULL,
+	"progress" double precision,
+	"lines" bigint NOT NULL,
+	"weight" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."flushes" (
 	"id" uuid PRIMARY KEY NOT NULL,
 	"at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -339,6 +386,37 @@ CREATE TABLE "weir"."rollups" (
 	"tally" json NOT NULL,
 	"ended" bigint NOT NULL,
 	CONSTRAINT "rollups_scope_name_step_bucket_handler_pk" PRIMARY KEY("scope","name","step","bucket","handler")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."duplicates" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."duplicates_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"job_id" bigint NOT NULL,
+	"spec" json NOT NULL,
+	"input" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."installation" (
+	"sole" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"id" uuid DEFAULT gen_random_uuid() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."job_keys" (
+	"hash" uuid PRIMARY KEY NOT NULL,
+	"job_id" bigint NOT NULL,
+	"is_unique" boolean NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."once_keys" (
+	"hash" uuid PRIMARY KEY NOT NULL,
+	"token" uuid NOT NULL,
+	"worker_id" bigint NOT NULL,
+	"job_id" bigint NOT NULL,
+	"changed_at" timestamp with time zone NOT NULL,
+	"state" text COLLATE "C" NOT NULL,
+	"name" text COLLATE "C",
+	"key" text,
+	"stopped_job_ids" bigint[],
+	"result" json
 );
 --> statement-breakpoint
 CREATE TABLE "weir"."footprints" (
@@ -563,6 +641,10 @@ ALTER TABLE "weir"."schedule_ticks" ADD CONSTRAINT "schedule_ticks_schedule_sche
 CREATE INDEX "audit_by_kind" ON "weir"."audit" USING btree ("kind","at");--> statement-breakpoint
 CREATE INDEX "accounts_by_user" ON "weir"."accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_by_user" ON "weir"."sessions" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "batch_members_by_state" ON "weir"."batch_members" USING btree ("batch_id","state","job_id");--> statement-breakpoint
+CREATE INDEX "batches_by_status" ON "weir"."batches" USING btree ("status","id");--> statement-breakpoint
+CREATE INDEX "batches_by_end" ON "weir"."batches" USING btree ("finished_at") WHERE finished_at is not null;--> statement-breakpoint
+CREATE INDEX "batches_swept" ON "weir"."batches" USING btree ("id") WHERE sweep is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "bulk_actions_by_key" ON "weir"."bulk_actions" USING btree ("key") WHERE key is not null;--> statement-breakpoint
 CREATE INDEX "bulk_actions_running" ON "weir"."bulk_actions" USING btree ("id") WHERE status = 'running';--> statement-breakpoint
 CREATE INDEX "bulk_actions_by_time" ON "weir"."bulk_actions" USING btree ("created_at");--> statement-breakpoint
@@ -588,6 +670,9 @@ CREATE INDEX "wakeups_by_time" ON "weir"."wakeups" USING btree ("due_at");--> st
 CREATE INDEX "wakeups_by_name" ON "weir"."wakeups" USING btree ("name","due_at");--> statement-breakpoint
 CREATE INDEX "gauges_by_time" ON "weir"."gauges" USING btree ("step","scope","bucket");--> statement-breakpoint
 CREATE INDEX "rollups_by_time" ON "weir"."rollups" USING btree ("step","scope","bucket");--> statement-breakpoint
+CREATE INDEX "job_keys_by_job" ON "weir"."job_keys" USING btree ("job_id");--> statement-breakpoint
+CREATE INDEX "once_keys_by_age" ON "weir"."once_keys" USING btree ("changed_at");--> statement-breakpoint
+CREATE INDEX "once_keys_in_doubt" ON "weir"."once_keys" USING btree ("name") WHERE name is not null;--> statement-breakpoint
 CREATE INDEX "pool_decisions_by_time" ON "weir"."pool_decisions" USING btree ("pool","at");--> statement-breakpoint
 CREATE INDEX "branches_by_job" ON "weir"."branches" USING btree ("job_id") WHERE job_id is not null;--> statement-breakpoint
 CREATE INDEX "outlines_by_name" ON "weir"."outlines" USING btree ("name","loaded_at");--> statement-breakpoint
