@@ -247,6 +247,7 @@ CREATE TABLE "weir"."jobs" (
 	"spent_attempts" integer DEFAULT 0 NOT NULL,
 	"crashes" integer DEFAULT 0 NOT NULL,
 	"strikes" integer DEFAULT 0 NOT NULL,
+	"has_unique_key" boolean DEFAULT false NOT NULL,
 	"name" text COLLATE "C" NOT NULL,
 	"queue" text COLLATE "C" NOT NULL,
 	"group_name" text COLLATE "C" NOT NULL,

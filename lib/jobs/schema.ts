@@ -26,6 +26,8 @@ export const jobs = weir.table(
     crashes: integer('crashes').notNull().default(0),
     /** Those of its crashes that no other job can have caused. */
     strikes: integer('strikes').notNull().default(0),
+    /** Its worker must free a unique key before it starts. */
+    hasUniqueKey: boolean('has_unique_key').notNull().default(false),
     name: label('name').notNull(),
     queue: label('queue').notNull(),
     /** Empty for no group. */
