@@ -1,5 +1,67 @@
 CREATE SEQUENCE "weir"."numbers" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
 CREATE SEQUENCE "weir"."run_numbers" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1;--> statement-breakpoint
+CREATE TABLE "weir"."alert_channels" (
+	"release_id" text NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"type" text NOT NULL,
+	"stored_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"secrets" json NOT NULL,
+	CONSTRAINT "alert_channels_release_id_name_pk" PRIMARY KEY("release_id","name")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."alert_deliveries" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."alert_deliveries_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"message_id" uuid DEFAULT gen_random_uuid() NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"next_attempt_at" timestamp with time zone,
+	"delivered_at" timestamp with time zone,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"channel" text COLLATE "C" NOT NULL,
+	"event" text NOT NULL,
+	"title" text NOT NULL,
+	"error" text,
+	"alert_ids" bigint[] NOT NULL,
+	"message" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."alert_silences" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."alert_silences_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"kind" text COLLATE "C",
+	"subject" text COLLATE "C",
+	"until" timestamp with time zone,
+	"note" text,
+	"created_by" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."alert_thresholds" (
+	"kind" text COLLATE "C" NOT NULL,
+	"subject" text COLLATE "C" NOT NULL,
+	"value" bigint,
+	"version" integer NOT NULL,
+	CONSTRAINT "alert_thresholds_kind_subject_pk" PRIMARY KEY("kind","subject")
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."alert_watch" (
+	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"passes" bigint DEFAULT 0 NOT NULL,
+	"checked_at" timestamp with time zone,
+	"dashboard_url" text
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."alerts" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."alerts_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"kind" text COLLATE "C" NOT NULL,
+	"subject" text COLLATE "C" NOT NULL,
+	"key" text COLLATE "C" NOT NULL,
+	"first_seen_at" timestamp with time zone NOT NULL,
+	"seen_at" timestamp with time zone NOT NULL,
+	"opened_at" timestamp with time zone,
+	"announced_at" timestamp with time zone,
+	"resolved_at" timestamp with time zone,
+	"finding" json NOT NULL,
+	"tally" json
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."audit" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."audit_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"at" timestamp with time zone DEFAULT now() NOT NULL,
@@ -639,6 +701,11 @@ CREATE TABLE "weir"."workers" (
 ALTER TABLE "weir"."accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "weir"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "weir"."sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "weir"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "weir"."schedule_ticks" ADD CONSTRAINT "schedule_ticks_schedule_schedules_name_fk" FOREIGN KEY ("schedule") REFERENCES "weir"."schedules"("name") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "alert_deliveries_pending" ON "weir"."alert_deliveries" USING btree ("channel","id") WHERE next_attempt_at is not null;--> statement-breakpoint
+CREATE INDEX "alert_deliveries_by_channel" ON "weir"."alert_deliveries" USING btree ("channel","id");--> statement-breakpoint
+CREATE INDEX "alert_deliveries_by_alert" ON "weir"."alert_deliveries" USING gin ("alert_ids");--> statement-breakpoint
+CREATE UNIQUE INDEX "alerts_unresolved" ON "weir"."alerts" USING btree ("key") WHERE resolved_at is null;--> statement-breakpoint
+CREATE INDEX "alerts_resolved" ON "weir"."alerts" USING btree ("resolved_at","id") WHERE resolved_at is not null;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "weir"."audit" USING btree ("kind","at");--> statement-breakpoint
 CREATE INDEX "accounts_by_user" ON "weir"."accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_by_user" ON "weir"."sessions" USING btree ("user_id");--> statement-breakpoint
