@@ -671,7 +671,11 @@ CREATE TABLE "weir"."leases" (
 CREATE TABLE "weir"."maintenance" (
 	"task" text PRIMARY KEY NOT NULL,
 	"due_at" timestamp with time zone NOT NULL,
-	"succeeded_at" timestamp with time zone
+	"succeeded_at" timestamp with time zone,
+	"every_ms" integer DEFAULT 0 NOT NULL,
+	"first_run_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"failed_at" timestamp with time zone,
+	"error" text
 );
 --> statement-breakpoint
 CREATE TABLE "weir"."releases" (

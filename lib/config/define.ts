@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type AlertConfig, type AlertOptions, checkAlerts } from '../alerts/config.ts';
 import { WeirError } from '../errors.ts';
 import { type AnyJob, isJobDefinition } from '../jobs/define.ts';
 import { nameSchema } from '../jobs/hints.ts';
@@ -46,6 +47,8 @@ export interface ConfigOptions<Job extends AnyJob = AnyJob> {
   groups?: Record<string, Partial<Limits>>;
   /** Default one pool, `default`, over every queue. */
   pools?: Record<string, PoolOptions>;
+  /** Where alerts are sent, and when they open. They are on, and in the dashboard, without this. */
+  alerts?: AlertOptions;
   /** How long finished jobs are kept. Default 7 days if completed, 30 if failed; the audit log, 365. */
   retention?: { completed?: Duration; failed?: Duration; audit?: Duration };
   /** How long a silent worker keeps its jobs. Default 15 seconds, and at least 1. */
@@ -66,6 +69,7 @@ export interface Config<Job extends AnyJob = AnyJob> {
   queues: Record<string, QueueOptions>;
   groups: Record<string, Partial<Limits>>;
   pools: Record<string, PoolConfig>;
+  alerts: AlertConfig;
   retention: { completedMs: number; failedMs: number; auditMs: number };
   leaseMs: number;
   shutdownGraceMs: number;
@@ -123,6 +127,8 @@ const configSchema = optionsObject({
   pools: byName(pool)
     .refine((pools) => Object.keys(pools).length > 0, 'must hold a pool, or be left out for the default one')
     .prefault({ default: {} }),
+  // Checked apart, so that no error repeats a secret.
+  alerts: z.unknown().optional(),
   retention: optionsObject({
     completed: duration.prefault('7d'),
     failed: duration.prefault('30d'),
@@ -144,6 +150,7 @@ export function defineConfig<Job extends AnyJob>(options: ConfigOptions<Job>): C
     queues: config.queues,
     groups: config.groups,
     pools: config.pools,
+    alerts: checkAlerts(config.alerts),
     retention: {
       completedMs: config.retention.completed,
       failedMs: config.retention.failed,

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { type ReleaseAlerts, releaseAlerts, storeChannels } from '../alerts/release.ts';
 import type { Config } from '../config/define.ts';
 import { type Sql, underAdmissionLock } from '../db/connect.ts';
 
@@ -6,6 +7,7 @@ import { type Sql, underAdmissionLock } from '../db/connect.ts';
 export interface ReleaseSettings extends Pick<Config, 'queues' | 'groups' | 'pools' | 'maxInputBytes'> {
   /** Each job's default queue. */
   handlers: Record<string, string>;
+  alerts: ReleaseAlerts;
   /** Milliseconds. */
   retention: { completed: number; failed: number; audit: number };
 }
@@ -16,6 +18,7 @@ export async function storeRelease(sql: Sql, config: Config): Promise<string> {
     queues: config.queues,
     groups: config.groups,
     pools: config.pools,
+    alerts: releaseAlerts(config.alerts),
     handlers: Object.fromEntries(config.jobs.map((job) => [job.name, job.queue])),
     retention: {
       completed: config.retention.completedMs,
@@ -26,6 +29,7 @@ export async function storeRelease(sql: Sql, config: Config): Promise<string> {
   };
   const json = JSON.stringify(settings);
   const id = createHash('sha256').update(json).digest('hex').slice(0, 12);
+  await storeChannels(sql, id, config.alerts);
   await sql`insert into weir.releases (id, settings) values (${id}, ${json}::text::jsonb) on conflict do nothing`;
   return id;
 }

@@ -66,4 +66,9 @@ export const maintenance = weir.table('maintenance', {
   task: text('task').primaryKey(),
   dueAt: instant('due_at').notNull(),
   succeededAt: instant('succeeded_at'),
+  everyMs: integer('every_ms').notNull().default(0),
+  /** Stands in for its last success until it has had one. */
+  firstRunAt: instant('first_run_at').notNull().defaultNow(),
+  failedAt: instant('failed_at'),
+  error: text('error'),
 });

@@ -5,7 +5,7 @@ import { maintenanceTasks } from '../maintenance/tasks.ts';
 import { openSession, type Session } from '../runner/session.ts';
 import { Shift } from './shift.ts';
 
-/** Maintenance that only serves the dashboard, or that would send messages to real people. */
+/** Maintenance that only serves operators. */
 const skippedTasks = new Set(['alerts', 'gauges', 'pools', 'rollups', 'vacuum']);
 
 /** A real worker that starts jobs only during a shift. */
@@ -25,9 +25,9 @@ export class TestWorker {
     concurrency: number,
   ): Promise<TestWorker> {
     const worker = new TestWorker(config, sql);
-    // What else the machine is doing must not decide a test.
+    // What else the machine is doing must not decide a test, and nobody must be paged by one.
     worker.session = await openSession(
-      { ...config, systemMemory: false },
+      { ...config, systemMemory: false, alerts: { ...config.alerts, channels: [] } },
       {
         databaseUrl,
         pool: 'test',
