@@ -5,14 +5,15 @@ create or replace function weir.claim(
   out chains weir.chain[],
   out promised integer, -- megabytes that they are expected to take
   out more boolean, -- asking again at once may give more
-  out full_gates text[] -- nobody needs waking for these
+  out full_gates text[], -- nobody needs waking for these
+  out metered bigint[] -- the jobs that count against a rate limit; null if none
 ) language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
-  c_most_bytes constant integer := 8 * 1024 * 1024;
+  c_most_input_bytes constant integer := 8 * 1024 * 1024;
   c_most_chains constant integer := 1024;
-  c_rounding constant real := 0.0001;
+  c_least_capacity constant real := 0.0001; -- less is what rounding leaves of none
   next record;
   v_slots integer := p_appetite.slots;
   v_capacity real := p_appetite.capacity;
@@ -29,7 +30,8 @@ declare
   v_queue_fits boolean;
   v_crowded text[];
   v_refused text[] := '{}';
-  v_swept text[] := '{}';
+  v_swept text[] := '{}'; -- each gate and handler whose lower priorities have been parked
+  v_refused_rates text[] := '{}';
   v_waiters weir.reservations[] := '{}';
   -- What this claim has added, by line, gate and handler. Unset entries are null.
   v_line_weight real[] := '{0}';
@@ -77,7 +79,7 @@ begin
     end if;
     -- Preparing takes no time, so it may use even a kept slot.
     if not next.preparing and (
-      v_from_floor = 0 and (v_capacity - v_kept < c_rounding or v_owed and next.lead >= 0)
+      v_from_floor = 0 and (v_capacity - v_kept < c_least_capacity or v_owed and next.lead >= 0)
       or promised + next.need > p_appetite.process_room
     ) then
       v_stuck[next.lane] := true;
@@ -100,6 +102,9 @@ begin
         v_heads[next.lane] := next.ticket;
         v_gate := case when v_gate_fits then next.queue_gate else next.gate end;
         if v_slots > 0 then v_refused := v_refused || v_gate; end if;
+        if (case when v_gate_fits then next.queue_metered else next.gate_metered end) then
+          v_refused_rates := v_refused_rates || v_gate;
+        end if;
         -- Room that is only reserved is worth waking the reserver's worker for.
         if (case when v_gate_fits then next.queue_reserved else next.gate_reserved end) is null then
           full_gates := full_gates || v_gate;
@@ -122,10 +127,16 @@ begin
         continue;
       end if;
 
+      if next.cost > 0 and (next.queue_metered or next.gate_metered) then
+        -- It needs a slot that is free now, and there would never be one if others were claimed ahead in its turn.
+        exit when v_slots <= 0;
+        metered := metered || (next.chain).job_ids;
+      end if;
+
       -- Claiming ahead would idle room that another worker is waiting for.
       if v_slots <= 0 then
         if v_crowded is null then
-          v_crowded := array(select gate from weir.refusals where refused_at > p_at - interval '2 seconds');
+          v_crowded := array(select gate from weir.refusals where weir.crowds(refused_at, p_at));
         end if;
         if next.gate = any (v_crowded) or next.queue_gate = any (v_crowded) then
           v_stuck[next.lane] := true;
@@ -163,7 +174,7 @@ begin
       v_owed := v_owed or (next.lead + next.weight < 0 and not next.preparing);
       more := true;
     end if;
-    if v_capacity < c_rounding or v_bytes >= c_most_bytes or v_count = c_most_chains or next.ends_claim then
+    if v_capacity < c_least_capacity or v_bytes >= c_most_input_bytes or v_count = c_most_chains or next.ends_claim then
       more := true;
       exit;
     end if;
@@ -178,4 +189,5 @@ begin
     perform weir.update_lanes(v_lanes, v_taken, v_heads, v_park, v_oversized);
   end if;
   if v_waiters <> '{}' or v_refused <> '{}' then perform weir.note_refusals(v_waiters, v_refused, p_at); end if;
+  if v_refused_rates <> '{}' then perform weir.wake_for_rates(v_refused_rates, p_at); end if;
 end $$;

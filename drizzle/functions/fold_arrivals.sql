@@ -33,7 +33,7 @@ begin
     from arrived,
       weir.limits('queue', arrived.queue, p_at) of_queue,
       weir.limits('group', arrived.group_name, p_at) of_group,
-      least(of_queue.cost_budget, of_group.cost_budget) budget
+      least(of_queue.most_cost, of_group.most_cost) budget
     on conflict (id) do update set
       waiting = lane.waiting + excluded.waiting,
       head = least(lane.head, excluded.head),

@@ -36,9 +36,15 @@ begin
           and coalesce(count(*) < of_queue.concurrency_limit, true)
         from weir.running where running.queue = waiter.queue and running.claimed_at <= waiter.since
       ) end
+      -- So is a queue's rate that is used up by what started before the job could reserve it.
+      and case when of_queue.rate_units is null then true else (
+        select coalesce(sum(units), 0) + waiter.cost <= of_queue.rate_units
+        from weir.rate_window('queue:' || waiter.queue, of_queue.rate_per, p_at)
+        where not weir.reserves(waiter.since, last_start_at)
+      ) end
     ) gate
   where not of_queue.paused and not of_group.paused
-    and coalesce(waiter.cost <= least(of_queue.cost_budget, of_group.cost_budget), true)
+    and coalesce(waiter.cost <= least(of_queue.most_cost, of_group.most_cost), true)
     and exists (
       select from weir.live_workers worker
       where waiter.name = any (worker.handlers) and waiter.queue like any (worker.queues)

@@ -3,11 +3,14 @@
 create or replace function weir.limits(
   p_scope text, p_name text, p_at timestamptz, p_without_override boolean default false
 ) returns table (
-  cost_budget integer, concurrency_limit integer, limit_overridden boolean, paused boolean, min_slots integer
+  cost_budget integer, concurrency_limit integer, limit_overridden boolean, paused boolean, min_slots integer,
+  rate_units integer, rate_per interval,
+  most_cost integer -- a job that costs more can never start
 )
 language sql stable as $$
   select winner.budget[2], winner.concurrency[2], coalesce(winner.concurrency[3] = 1, false),
-    coalesce(winner.paused, false), winner.min_slots[2]
+    coalesce(winner.paused, false), winner.min_slots[2],
+    winner.rate[2]::integer, winner.rate[3] * interval '1 millisecond', least(winner.budget[2], winner.rate[2]::integer)
   from (
     -- Arrays compare by their first element, so max() picks the value of the most specific row.
     select
@@ -18,6 +21,11 @@ language sql stable as $$
         (coalesce(override -> 'concurrencyLimit', defaults -> 'concurrencyLimit') #>> '{}')::integer,
         (override ->> 'concurrencyLimit' is not null)::integer
       ]) filter (where override ? 'concurrencyLimit' or defaults ? 'concurrencyLimit') as concurrency,
+      max(array[
+        specificity,
+        (coalesce(override -> 'rateLimit', defaults -> 'rateLimit') ->> 'units')::bigint,
+        (coalesce(override -> 'rateLimit', defaults -> 'rateLimit') ->> 'per')::bigint
+      ]) filter (where override ? 'rateLimit' or defaults ? 'rateLimit') as rate,
       max(array[specificity, (defaults ->> 'minSlots')::integer]) filter (where defaults ? 'minSlots') as min_slots,
       bool_or(paused) as paused
     from (

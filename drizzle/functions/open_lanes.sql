@@ -7,6 +7,8 @@ create or replace function weir.open_lanes(
   line integer, -- numbers the lanes that compete by priority: a queue's jobs to run, or its jobs to prepare
   queue_budget integer,
   queue_limit integer,
+  queue_most_cost integer,
+  queue_rate_room bigint,
   wanted integer, -- how many jobs the worker could take from this line
   wrapped boolean,
   served_at timestamptz,
@@ -34,11 +36,15 @@ create or replace function weir.open_lanes(
     group by 1, 2
   ), line as (
     select (row_number() over ())::integer as number, servable.*, of_queue.cost_budget, of_queue.concurrency_limit,
+      of_queue.most_cost,
+      case when of_queue.rate_units is not null then greatest(
+        0, of_queue.rate_units - weir.rate_in_use('queue:' || queue, of_queue.rate_per, weir.starting_units(), p_at)
+      ) end as rate_room,
       ceil(least(
         least(p_appetite.capacity / lightest, 4096) / count(*) over (),
         -- Preparing goes first, and must leave room in the claim for jobs to run.
         case when preparing then 512 end,
-        least(of_queue.concurrency_limit, of_queue.cost_budget::bigint + 16) * weir.chain_length(lightest)
+        least(of_queue.concurrency_limit, of_queue.most_cost::bigint + 16) * weir.chain_length(lightest)
       ))::integer as wanted,
       (select served_at from weir.queue_turns where (queue, repertoire) = (servable.queue, p_worker.repertoire))
         as served_at
@@ -51,8 +57,8 @@ create or replace function weir.open_lanes(
     ) found
     where weir.reserves(reservations.since, p_at)
   )
-  select found.lane, line.number, line.cost_budget, line.concurrency_limit, line.wanted, found.wrapped,
-    line.served_at, found.window_full
+  select found.lane, line.number, line.cost_budget, line.concurrency_limit, line.most_cost, line.rate_room,
+    line.wanted, found.wrapped, line.served_at, found.window_full
   from line, lateral (select least(line.wanted, 256) + 16 as lanes) as size, lateral (
     select lane, wrapped, count(*) over () >= size.lanes as window_full
     from (

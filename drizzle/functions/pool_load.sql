@@ -84,7 +84,7 @@ begin
         where exists (select from weir.startable(p_queues, array[handler.name], v_at) where startable > 0)
       ),
       'unprepared', exists (select from weir.lanes where mode = 'prepare' and waiting > 0 and name = any (v_handlers)),
-      'unsynced', (select min(id) from weir.arrivals) is not null
+      'unsynced', (select min(id) from weir.arrivals) is not null or exists (select from weir.due_schedules)
         or coalesce(least((select min(ready_at) from weir.delayed), (select min(due_at) from weir.wakeups)) <= v_at, false),
       'largestWorkerBytes', (select max(memory_bytes) from weir.workers where pool_host_id = p_id),
       'restarts', coalesce((select restarts from weir.pool_hosts where id = p_id), 0),

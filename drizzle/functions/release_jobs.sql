@@ -40,7 +40,7 @@ begin
   select array(
     select gate from woken
     union
-    select gate from weir.refusals where gate = any (v_queues) and refused_at > p_at - interval '2 seconds'
+    select gate from weir.refusals where gate = any (v_queues) and weir.crowds(refused_at, p_at)
   ), (select array_agg(group_name) from asleep where place = c_most_woken + 1)
   into v_gates, v_groups;
   if v_groups is not null then perform weir.wake_soon(v_groups, p_at); end if;

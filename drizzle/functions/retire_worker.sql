@@ -34,6 +34,7 @@ begin
   ) runs;
   perform weir.settle_runs(v_worker, v_runs, v_at);
   foreach v_lease in array v_leases loop
+    if v_lease.starting is not null then perform weir.count_starts(v_lease, '{}', v_at); end if;
     perform weir.release_jobs(v_lease, array(select unnest(job_ids) from unnest(v_lease.chains)), v_at);
   end loop;
   perform pg_notify('weir', 'work');

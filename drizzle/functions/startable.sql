@@ -9,6 +9,7 @@ set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
   c_most_lanes constant integer := 1000;
   v_usage jsonb := weir.usage();
+  v_starting jsonb := weir.starting_units();
 begin
   return query
   with stream as (
@@ -17,7 +18,10 @@ begin
     group by queue, name having sum(waiting) > 0
   )
   select line.queue collate "default", line.waiting::bigint,
-    weir.jobs_fitting(gates.jobs, gates.cost, of_queue.cost_budget, of_queue.concurrency_limit, v_usage -> ('queue:' || line.queue)),
+    weir.jobs_fitting(
+      gates.jobs, gates.cost, of_queue.cost_budget, of_queue.concurrency_limit, v_usage -> ('queue:' || line.queue),
+      of_queue.rate_units - weir.rate_in_use('queue:' || line.queue, of_queue.rate_per, v_starting, p_at)
+    ),
     line.mean_runtime_ms
   from (
     select queue, array_agg(name) as names, sum(waiting) as waiting,
@@ -28,10 +32,13 @@ begin
     select coalesce(sum(jobs), 0) as jobs, sum(jobs * cost) / nullif(sum(jobs), 0) as cost
     from (
       select sum(jobs * cost) / sum(jobs) as cost,
-        weir.jobs_fitting(sum(jobs), sum(jobs * cost) / sum(jobs), min(cost_budget), max(gate_limit), v_usage -> gate)
-          as jobs
+        weir.jobs_fitting(
+          sum(jobs), sum(jobs * cost) / sum(jobs), min(cost_budget), max(gate_limit), v_usage -> gate,
+          min(rate_units) - weir.rate_in_use(gate, min(rate_per), v_starting, p_at)
+        ) as jobs
       from (
-        select weir.gate(lane.group_name, lane.name) as gate, of_group.cost_budget, next.cost,
+        select weir.gate(lane.group_name, lane.name) as gate, of_group.cost_budget, of_group.rate_units,
+          of_group.rate_per, next.cost,
           weir.gate_limit(lane.concurrency_limit, of_group.concurrency_limit, of_group.limit_overridden) as gate_limit,
           case when lane.max_cost > budget then next.jobs else lane.waiting end as jobs
         from (
@@ -39,7 +46,7 @@ begin
           where not parked and queue = line.queue and name = any (line.names) and mode <> 'prepare' and waiting > 0
           limit c_most_lanes
         ) lane, weir.limits('group', lane.group_name, p_at) of_group,
-          least(of_queue.cost_budget, of_group.cost_budget) budget, lateral (
+          least(of_queue.most_cost, of_group.most_cost) budget, lateral (
             -- The jobs at the front stand for the lane's cost, and show how many are too costly ever to start.
             select count(*) as jobs, avg(cost) as cost from (
               select cost from weir.ready where lane_id = lane.id and ticket >= lane.head

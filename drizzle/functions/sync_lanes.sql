@@ -10,6 +10,7 @@ declare
     select job_id from weir.delayed where ready_at <= v_at order by ready_at, job_id limit c_batch
   );
   v_flooded boolean := cardinality(v_due) = c_batch;
+  v_wakeups tid[] := array(select ctid from weir.wakeups where due_at <= v_at order by due_at limit c_batch);
 begin
   -- In a flood each queue and handler gets a part, so that one's due jobs do not hold up another's.
   if v_flooded then
@@ -43,9 +44,9 @@ begin
   end if;
 
   -- An arrival of no jobs has its lane looked at again, in batches like any other.
-  if exists (select from weir.wakeups where due_at <= v_at) then
+  if v_wakeups <> '{}' then
     with taken as (
-      delete from weir.wakeups where due_at <= v_at returning scope, name, pattern
+      delete from weir.wakeups where ctid = any (v_wakeups) returning scope, name, pattern
     ), wakeup as (
       select distinct * from taken
     ), woken as (
@@ -61,7 +62,7 @@ begin
       select lane.* from wakeup, weir.limits('queue', wakeup.name, v_at) of_queue, lateral (
         select * from weir.lanes
         where scope = 'queue' and (queue = wakeup.name or queue like pattern escape '!')
-          and (oversized or max_cost > of_queue.cost_budget)
+          and (oversized or max_cost > of_queue.most_cost)
         offset 0
       ) lane
     )
@@ -72,5 +73,5 @@ begin
     from woken;
   end if;
 
-  return weir.fold_arrivals(v_at) or v_flooded;
+  return weir.fold_arrivals(v_at) or v_flooded or cardinality(v_wakeups) = c_batch;
 end $$;

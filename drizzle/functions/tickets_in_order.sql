@@ -11,11 +11,11 @@ create or replace function weir.tickets_in_order(
   weight real, need integer, preparing boolean, floor_room real, lead real,
   window_full boolean, oversized boolean, limited boolean, grouped boolean, queue_gate text, gate text,
   queue_cost_room bigint, queue_slot_room integer, queue_reserved integer,
-  gate_cost_room bigint, gate_slot_room integer, gate_reserved integer
+  gate_cost_room bigint, gate_slot_room integer, gate_reserved integer, queue_metered boolean, gate_metered boolean
 ) language sql stable as $$
   with room as materialized (
     select number, line, turn, served_at, gate_number,
-      window_full, limited, budget, weight, chain_length, quota, readable, paused,
+      window_full, limited, budget, weight, chain_length, quota, readable, paused, queue_metered, gate_metered,
       queue_cost_room, queue_slot_room, queue_reservation, gate_cost_room, gate_slot_room, gate_reservation,
       (lane).id, (lane).head, (lane).priority, (lane).queue, (lane).name, (lane).group_name, (lane).mode,
       (lane).mode in ('apart', 'alone') as suspect, coalesce((lane).max_cost > budget, false) as oversized,
@@ -81,7 +81,7 @@ create or replace function weir.tickets_in_order(
     -- A reserver with a lower limit than this ticket's can start only once the gate is down to that limit.
     least(gate_slot_room, case when gate_reserved is not null and gate_reservation ->> 'slot_room' is not null
       then greatest(1, (gate_reservation ->> 'slot_room')::integer) end),
-    gate_reserved
+    gate_reserved, queue_metered, gate_metered
   from lined_up, lateral (
     select weir.reserved_cost(gate_reservation, priority, case when ticket = waiter then since end) as gate_reserved
   ) bound

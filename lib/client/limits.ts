@@ -1,5 +1,5 @@
 import type { Page } from '../jobs/types.ts';
-import type { Limits } from '../limits/types.ts';
+import type { LimitOptions } from '../limits/config.ts';
 import type { Operation } from '../operations/operation.ts';
 import { type Annotation, type Call, fieldsOf, type Paging, paged, type Versioned } from './call.ts';
 
@@ -10,7 +10,7 @@ export interface LimitControls<Status> {
   pause(name: string, options?: Annotation & Versioned): Promise<Status>;
   resume(name: string, options?: Versioned): Promise<Status>;
   /** Overrides the config's limits; null lifts one. */
-  update(name: string, changes: Partial<Limits> & Annotation & Versioned): Promise<Status>;
+  update(name: string, changes: LimitOptions & Annotation & Versioned): Promise<Status>;
   /** Drops the override. */
   reset(name: string, options?: Versioned): Promise<Status>;
 }

@@ -1,6 +1,6 @@
 import type { Fragment } from 'postgres';
 import type { Queryable } from '../db/connect.ts';
-import { pauseCovering } from '../limits/sql.ts';
+import { pauseCovering, rateLimitOf } from '../limits/sql.ts';
 import type { Limits } from '../limits/types.ts';
 import type { Deferral, HostState } from '../pools/types.ts';
 import { locatedJobs } from './summary.ts';
@@ -12,6 +12,9 @@ export interface GateFacts extends Limits {
   limitOverridden: boolean;
   running: number;
   costInUse: number;
+  rateInUse: number;
+  /** Until the rate limit has room for this job, if nothing else starts. 0 if it has room now. */
+  rateRoomInMs: number;
   /** The cost that this job must leave free for one that has waited longer. */
   reservedCost: number | null;
   /** `name` is the queue, group or pattern that was paused. */
@@ -54,6 +57,8 @@ export interface WaitFacts {
   mode: 'run' | 'prepare' | 'apart' | 'alone';
   /** Negative once it is due. */
   dueInMs: number;
+  /** The paused or held run that keeps it from coming due. */
+  parkedBy: { id: string; kind: 'workflow' | 'machine'; name: string; status: string } | null;
   queueGate: GateFacts;
   groupGate: GateFacts;
   /** Live workers: all, and those that serve its queue. */
@@ -69,12 +74,12 @@ export async function gatherWaitFacts(sql: Queryable, ids: string[]): Promise<Wa
   return sql<WaitFacts[]>`
     with job as materialized (
       select id, state, name, queue, group_name, cost, priority, concurrency_limit, spent_attempts, max_attempts,
-        ready_at, mode, weir.gate(group_name, name) as gate,
+        ready_at, mode, (select run_id from weir.jobs where id = j.id) as run_id, weir.gate(group_name, name) as gate,
         (select since from weir.reservations r where r.ticket = j.ticket
           and r.lane_id = weir.lane_id(queue, name, group_name, priority, concurrency_limit, mode)) as refused_since
       from ${locatedJobs(sql, ids)} j, weir.job_mode(unprepared, crashes) mode),
     known as materialized (
-      select weir.usage() as usage, (
+      select weir.usage() as usage, weir.starting_units() as starting, (
         select jsonb_object_agg(held.scope || ':' || held.name, to_jsonb(held))
         from weir.held_reservations(now(), array(select gate from job)) held) as reserved),
     workers as materialized (
@@ -83,6 +88,8 @@ export async function gatherWaitFacts(sql: Queryable, ids: string[]): Promise<Wa
     hosts as materialized (${liveHosts(sql)})
     select id, state, name, queue, nullif(group_name, '') as "group", cost, concurrency_limit, spent_attempts,
       max_attempts, mode, extract(epoch from ready_at - clock_timestamp())::float8 * 1000 as due_in_ms,
+      (select json_build_object('id', run.id::text, 'kind', run.kind, 'name', run.name, 'status', run.status)
+        from weir.runs run where run.id = job.run_id and job.ready_at = weir.parked_until()) as parked_by,
       ${gateFacts(sql, 'queue')} as queue_gate, ${gateFacts(sql, 'group')} as group_gate,
       (select json_build_object('live', count(*), 'serving', count(*) filter (where job.queue like any (queues)))
         from workers) as workers,
@@ -132,6 +139,10 @@ function gateFacts(sql: Queryable, scope: 'queue' | 'group'): Fragment {
     select json_build_object(
       'costBudget', l.cost_budget, 'concurrencyLimit', l.concurrency_limit, 'limitOverridden', l.limit_overridden,
       'costInUse', coalesce(known.usage -> ${gate} -> 0, '0'), 'running', coalesce(known.usage -> ${gate} -> 1, '0'),
+      'rateLimit', ${rateLimitOf(sql, 'l')},
+      'rateInUse', coalesce(weir.rate_in_use(${gate}, l.rate_per, known.starting, now()), 0),
+      'rateRoomInMs', coalesce(ceil(1000 * extract(epoch from
+        weir.rate_room_at(${gate}, l.rate_per, l.rate_units - job.cost, known.starting, now()) - now())), 0),
       'reservedCost', weir.reserved_cost(known.reserved -> ${gate}, job.priority, job.refused_since),
       'pause', (
         select json_build_object(

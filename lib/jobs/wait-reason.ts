@@ -1,3 +1,4 @@
+import { describeRate, describeWindow } from '../limits/rate.ts';
 import type { Scope } from '../limits/types.ts';
 import { counted, figure, roughly } from '../operations/wording.ts';
 import type { Explanation, JobState, WaitReason } from './types.ts';
@@ -24,7 +25,7 @@ const settled: Partial<Record<JobState, string>> = {
 export function explainWait(job: WaitFacts): Explanation {
   const outcome = settled[job.state];
   if (outcome) return because('not_waiting', outcome);
-  if (job.dueInMs > 0) return scheduled(job);
+  if (job.dueInMs > 0) return parked(job) ?? scheduled(job);
   const queue = queueGate(job);
   const group = groupGate(job);
   return (
@@ -34,6 +35,7 @@ export function explainWait(job: WaitFacts): Explanation {
     tooCostly(job, queue) ??
     unserved(job) ??
     deferred(job) ??
+    throttled(job, queue.rateRoomInMs > group.rateRoomInMs ? queue : group) ??
     full(job, group) ??
     full(job, queue) ??
     reserved(job, group) ??
@@ -76,6 +78,20 @@ function scheduled({ dueInMs, spentAttempts, maxAttempts }: WaitFacts): Explanat
   );
 }
 
+function parked({ parkedBy }: WaitFacts): Explanation | undefined {
+  if (!parkedBy) return;
+  const { id, kind, name, status } = parkedBy;
+  const subject = `Its ${kind} run, "${name}" #${id},`;
+  const explanation =
+    status === 'over_budget'
+      ? because(
+          'run_over_budget',
+          `${subject} is held at one of its limits. Raise that limit, or cancel the run.`,
+        )
+      : because('run_paused', `${subject} is paused. Resume the run to let its jobs start.`);
+  return { ...explanation, run: { id, kind } };
+}
+
 function paused(gate: Gate): Explanation | undefined {
   const { pause, blocker } = gate;
   if (!pause || !blocker) return;
@@ -94,11 +110,31 @@ function paused(gate: Gate): Explanation | undefined {
 }
 
 function tooCostly({ cost }: WaitFacts, gate: Gate): Explanation | undefined {
-  if (gate.costBudget === null || cost <= gate.costBudget) return;
+  const exceeds = (limit: string, amount: string) =>
+    because(
+      'exceeds_budget',
+      `${gate.subject} has a ${limit} of ${amount}, and this job alone costs ${figure(cost)}. ` +
+        `Raise the ${limit} to at least ${figure(cost)}, or cancel the job.`,
+      gate,
+    );
+  const { costBudget, rateLimit } = gate;
+  if (costBudget !== null && cost > costBudget) return exceeds('budget', counted(costBudget, 'cost unit'));
+  if (rateLimit && cost > rateLimit.units) {
+    return exceeds(
+      'rate limit',
+      `${counted(rateLimit.units, 'cost unit')} per ${describeWindow(rateLimit.per)}`,
+    );
+  }
+}
+
+function throttled({ cost }: WaitFacts, gate: Gate): Explanation | undefined {
+  const { rateLimit, rateInUse, rateRoomInMs, subject } = gate;
+  if (!rateLimit || cost === 0 || rateInUse + cost <= rateLimit.units) return;
   const message =
-    `${gate.subject} has a budget of ${counted(gate.costBudget, 'cost unit')}, and this job alone costs ` +
-    `${figure(cost)}. Raise the budget to at least ${figure(cost)}, or cancel the job.`;
-  return because('exceeds_budget', message, gate);
+    `${subject} has used ${figure(rateInUse)} of its ${counted(rateLimit.units, 'cost unit')} per ` +
+    `${describeWindow(rateLimit.per)}, and this job needs ${figure(cost)}. There is room for that in ` +
+    `${roughly(rateRoomInMs)}, unless jobs ahead of it take it. More workers would not help; raise the rate limit to go faster.`;
+  return { ...because('rate_limit', message, gate), roomInMs: rateRoomInMs };
 }
 
 function full({ cost }: WaitFacts, gate: Gate): Explanation | undefined {
@@ -121,14 +157,19 @@ function full({ cost }: WaitFacts, gate: Gate): Explanation | undefined {
 }
 
 function reserved({ cost }: WaitFacts, gate: Gate): Explanation | undefined {
-  const { reservedCost, costBudget, costInUse, concurrencyLimit, running } = gate;
+  const { reservedCost, costBudget, costInUse, rateLimit, rateInUse, concurrencyLimit, running } = gate;
   if (reservedCost === null) return;
-  const lacksCost = costBudget !== null && costInUse + reservedCost + cost > costBudget;
-  const lacksSlot = concurrencyLimit !== null && running + 1 >= concurrencyLimit;
-  if (!lacksCost && !lacksSlot) return;
-  const room = lacksCost
-    ? `${figure(reservedCost)} of its ${counted(costBudget, 'cost unit')}`
-    : 'its last free slot';
+  const lacks = (used: number, units: number) => cost > 0 && used + reservedCost + cost > units;
+  const room = [
+    costBudget !== null &&
+      lacks(costInUse, costBudget) &&
+      `${figure(reservedCost)} of its ${counted(costBudget, 'cost unit')}`,
+    rateLimit &&
+      lacks(rateInUse, rateLimit.units) &&
+      `${figure(reservedCost)} of its ${describeRate(rateLimit)}`,
+    concurrencyLimit !== null && running + 1 >= concurrencyLimit && 'its last free slot',
+  ].find(Boolean);
+  if (!room) return;
   const message = `${gate.subject} is keeping ${room} for a job that has waited longer. This one can start after it.`;
   return because('reserved', message, gate);
 }

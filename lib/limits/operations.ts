@@ -10,24 +10,29 @@ import { pageFields, pageOf } from '../operations/paging.ts';
 import { onlyRow } from '../operations/snapshot.ts';
 import { type Edit, editControls, endOf, notOverridden, notPaused, type Tunable } from '../settings/edit.ts';
 import { annotation, ifVersion, overriding } from '../settings/override.ts';
+import { limitFieldsOf, mostUnits } from './config.ts';
 import { findNames, isKnown, type ScopeReader } from './names.ts';
 import { countTooCostly } from './preview.ts';
-import { pauseCovering } from './sql.ts';
+import { describeRate } from './rate.ts';
+import { pauseCovering, rateLimitOf } from './sql.ts';
 import type { Limits } from './types.ts';
 
 const name = nameSchema;
-const costBudget = typedNumber(0, 1_000_000_000);
 
 /** The operations on queues, or on groups. */
 export function limitOperations<Status>(reader: ScopeReader<Status>) {
   const { scope } = reader;
   const tunable: Tunable<Limits> = {
     scope,
-    labels: { costBudget: 'budget', concurrencyLimit: 'limit' },
-    inForce: async (tx, name) =>
-      onlyRow(
-        await tx<Limits[]>`select cost_budget, concurrency_limit from weir.limits(${scope}, ${name}, now())`,
-      ),
+    labels: { costBudget: 'budget', concurrencyLimit: 'limit', rateLimit: 'rate' },
+    async inForce(tx, name) {
+      const limits = onlyRow(
+        await tx<Limits[]>`
+          select cost_budget, concurrency_limit, ${rateLimitOf(tx, 'l')} as rate_limit
+          from weir.limits(${scope}, ${name}, now()) l`,
+      );
+      return { ...limits, rateLimit: describeRate(limits.rateLimit) };
+    },
   };
 
   async function change(context: OperationContext, edit: Edit<Limits>): Promise<Status> {
@@ -65,7 +70,7 @@ export function limitOperations<Status>(reader: ScopeReader<Status>) {
     preview: defineOperation({
       name: `${scope}s.preview`,
       role: 'viewer',
-      input: optionsObject({ name, costBudget }),
+      input: optionsObject({ name, costBudget: typedNumber(0, mostUnits) }),
       run: ({ sql }, input) =>
         readBacklog(sql, (tx) => countTooCostly(tx, scope, input.name, input.costBudget)),
     }),
@@ -104,8 +109,7 @@ export function limitOperations<Status>(reader: ScopeReader<Status>) {
       role: 'operator',
       input: optionsObject({
         name,
-        costBudget: costBudget.nullish(),
-        concurrencyLimit: typedNumber(1, 1_000_000).nullish(),
+        ...limitFieldsOf(typedNumber),
         ...annotation,
         ifVersion,
       }),
@@ -113,7 +117,11 @@ export function limitOperations<Status>(reader: ScopeReader<Status>) {
         change(context, {
           name,
           ifVersion,
-          decide: overriding<Limits>(limits, { until, note }, 'a costBudget or a concurrencyLimit'),
+          decide: overriding<Limits>(
+            limits,
+            { until, note },
+            'a costBudget, a concurrencyLimit or a rateLimit',
+          ),
         }),
     }),
 

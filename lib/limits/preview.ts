@@ -14,12 +14,12 @@ export async function countTooCostly(
   name: string,
   costBudget: number,
 ): Promise<BudgetPreview> {
-  const { certain, mixed, seen, over } = onlyRow(
-    await sql<{ certain: number; mixed: number; seen: number; over: number }[]>`
-      with lanes as materialized (
+  const { certain, mixed, seen, over, leastCost } = onlyRow(
+    await sql<{ certain: number; mixed: number; seen: number; over: number; leastCost: number }[]>`
+      with owned as not materialized (select * from ${ownedBy(sql, scope, [name], laneRows(sql))} l),
+      lanes as materialized (
         select lane_id, sum(waiting) as waiting, min(first_ticket) as first_ticket, min(min_cost) > ${costBudget} as whole
-        from ${ownedBy(sql, scope, [name], laneRows(sql))} l
-        group by lane_id having max(max_cost) > ${costBudget}),
+        from owned group by lane_id having max(max_cost) > ${costBudget}),
       sampled as (select * from lanes where not whole order by waiting desc limit ${sampledLanes}),
       -- Each lane gives the same share of its tickets, so that the sample stands for them all.
       tickets as (
@@ -29,8 +29,13 @@ export async function countTooCostly(
       select coalesce(sum(waiting) filter (where whole), 0)::float8 as certain,
         coalesce(sum(waiting) filter (where not whole), 0)::float8 as mixed,
         (select count(*)::int from tickets) as seen,
-        (select count(*)::int from tickets where cost > ${costBudget}) as over
+        (select count(*)::int from tickets where cost > ${costBudget}) as over,
+        (select greatest(0, sum(waiting::bigint * min_cost))::float8 from owned where max_cost <= ${costBudget}) as least_cost
       from lanes`,
   );
-  return { tooCostly: certain + (seen > 0 ? Math.round((mixed * over) / seen) : 0), estimated: seen < mixed };
+  return {
+    tooCostly: certain + (seen > 0 ? Math.round((mixed * over) / seen) : 0),
+    estimated: seen < mixed,
+    leastCost,
+  };
 }

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, jsonb, primaryKey, text } from 'drizzle-orm/pg-core';
-import { instant, label, weir } from '../db/schema.ts';
+import { instant, int8, label, weir } from '../db/schema.ts';
 
 /** What is set for a queue, a group or a pattern of either. `weir.limits` resolves these rows. */
 export const settings = weir.table(
@@ -31,7 +31,30 @@ export const settings = weir.table(
   ],
 );
 
-/** Settings that changed or will expire. When one is due, the lanes it covers are looked at again. */
+/**
+ * The cost units started under each rate limit, in about a hundred buckets to its window, whatever the rate. A
+ * bucket's units all count from its latest start, so sharing one can only make a limit stricter.
+ */
+export const rateBuckets = weir.table(
+  'rate_buckets',
+  {
+    /** See `weir.gate`. */
+    gate: label('gate').notNull(),
+    endsAt: instant('ends_at').notNull(),
+    lastStartAt: instant('last_start_at').notNull(),
+    expiresAt: instant('expires_at').notNull(),
+    units: int8('units').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.gate, table.endsAt] }),
+    index('rate_buckets_by_expiry').on(table.expiresAt),
+  ],
+);
+
+/**
+ * Settings that changed or will expire, and rate limits that will have room. When one is due, the lanes it covers
+ * are looked at again. The scope `claim` covers none, and only has idle workers ask.
+ */
 export const wakeups = weir.table(
   'wakeups',
   {
@@ -40,5 +63,5 @@ export const wakeups = weir.table(
     name: label('name').notNull(),
     pattern: text('pattern'),
   },
-  (table) => [index('wakeups_by_time').on(table.dueAt)],
+  (table) => [index('wakeups_by_time').on(table.dueAt), index('wakeups_by_name').on(table.name, table.dueAt)],
 );

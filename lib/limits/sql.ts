@@ -7,6 +7,13 @@ export function scopeColumn(sql: Queryable, scope: Scope): Fragment {
   return scope === 'queue' ? sql`queue` : sql`group_name`;
 }
 
+/** The `RateLimit`, or null, of a row of `weir.limits` with this alias. */
+export function rateLimitOf(sql: Queryable, alias: string): Fragment {
+  const row = sql(alias);
+  return sql`case when ${row}.rate_units is not null then
+    json_build_object('units', ${row}.rate_units, 'per', (extract(epoch from ${row}.rate_per) * 1000)::bigint) end`;
+}
+
 /** A subquery: the settings that apply to a name, its own and its patterns'. */
 export function settingsCovering(sql: Queryable, scope: Scope, name: Fragment): Fragment {
   return sql`(

@@ -4,7 +4,7 @@ import { earlyJobs, laneRows } from '../jobs/backlog.ts';
 import { gatherWaitFacts } from '../jobs/wait-facts.ts';
 import { explainWait } from '../jobs/wait-reason.ts';
 import type { GroupStatus } from '../overview/types.ts';
-import { pauseCovering, scopeColumn, settingsCovering } from './sql.ts';
+import { pauseCovering, rateLimitOf, scopeColumn, settingsCovering } from './sql.ts';
 import type { LimitedStatus, Scope } from './types.ts';
 
 /** The oldest job is looked for in about this many lanes: those whose heads are furthest back. */
@@ -67,7 +67,12 @@ function readLimits(sql: Queryable, scope: Scope, names: string[]) {
       ) each_match group by owner)
     select n.name, l.cost_budget, l.concurrency_limit, l.paused, pause.paused_until, pause.pause_note,
       coalesce(usage.jobs, 0)::float8 as running, coalesce(usage.cost, 0)::float8 as cost_in_use,
-      json_build_object('costBudget', d.cost_budget, 'concurrencyLimit', d.concurrency_limit) as defaults,
+      ${rateLimitOf(sql, 'l')} as rate_limit,
+      coalesce(weir.rate_in_use(${scope} || ':' || n.name, l.rate_per, (select weir.starting_units()), now()), 0)::float8
+        as rate_in_use,
+      json_build_object(
+        'costBudget', d.cost_budget, 'concurrencyLimit', d.concurrency_limit, 'rateLimit', ${rateLimitOf(sql, 'd')}
+      ) as defaults,
       coalesce(nullif(pause.name, n.name), (
         select s.name from ${settingsCovering(sql, scope, name)} s
         where s.name <> n.name

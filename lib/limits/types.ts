@@ -1,9 +1,16 @@
 export type Scope = 'queue' | 'group';
 
+/** No window of `per` milliseconds holds starts that cost more than `units` together. */
+export interface RateLimit {
+  units: number;
+  per: number;
+}
+
 /** Null is no limit. */
 export interface Limits {
   costBudget: number | null;
   concurrencyLimit: number | null;
+  rateLimit: RateLimit | null;
 }
 
 /** What queues and groups have in common: the limits in force, where they come from, and their use. */
@@ -12,6 +19,8 @@ export interface LimitedStatus extends Limits {
   waiting: number;
   running: number;
   costInUse: number;
+  /** The units started in the rate limit's current window. 0 with no limit, and for a pattern. */
+  rateInUse: number;
   paused: boolean;
   pausedUntil: Date | null;
   pauseNote: string | null;
@@ -26,10 +35,12 @@ export interface LimitedStatus extends Limits {
   version: number;
 }
 
-/** What a budget would do to the jobs that are waiting now. */
+/** What a budget, or a rate of as many units, would do to the jobs that are waiting now. */
 export interface BudgetPreview {
   /** Waiting jobs that cost more than the whole of it. */
   tooCostly: number;
   /** The count was scaled up from a sample. */
   estimated: boolean;
+  /** The least that all the others cost together. */
+  leastCost: number;
 }

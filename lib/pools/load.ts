@@ -32,7 +32,7 @@ export interface PoolLoad {
   cramped: { name: string; running: boolean }[];
   /** Jobs that arrived by name are waiting to be given their queues and hints. */
   unprepared: boolean;
-  /** Some arrivals, due jobs or edits are not in the figures yet. */
+  /** Some arrivals, due jobs, due schedules or edits are not in the figures yet. */
   unsynced: boolean;
   largestWorkerBytes: number | null;
   restarts: number;

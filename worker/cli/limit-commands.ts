@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { Page } from '../../lib/jobs/types.ts';
 import type { Scope } from '../../lib/limits/types.ts';
 import type { Operation } from '../../lib/operations/operation.ts';
@@ -9,6 +9,16 @@ type Single = 'get' | 'pause' | 'resume' | 'update' | 'reset';
 type Operations = Record<Single, Operation<Operation['input'], AnyStatus>> & {
   list: Operation<Operation['input'], Page<AnyStatus>>;
 };
+
+/** Splits `600/1m`, `600/m` or `600 per minute`; the operation checks the parts. */
+function readRate(text: string): { units: string; per: string } | 'none' {
+  if (text === 'none') return text;
+  const [units, per, ...rest] = text.split(/\/| per /).map((part) => part.trim());
+  if (!units || !per || rest.length > 0) {
+    throw new InvalidArgumentError('Give cost units and a window, such as 600/1m, or none.');
+  }
+  return { units, per: /^[a-z]/i.test(per) ? `1${per}` : per };
+}
 
 /** Adds `weir queues` or `weir groups`, which differ only in their noun. */
 export function registerLimitCommands(program: Command, scope: Scope): void {
@@ -26,7 +36,7 @@ export function registerLimitCommands(program: Command, scope: Scope): void {
   const single = (action: Single, description: string) =>
     verb(parent, `${action} <name>`, description).action(async (name, options) => {
       const { scoped, views } = await load();
-      const input = { name, ...withNulls(options, 'costBudget', 'concurrencyLimit', 'until') };
+      const input = { name, ...withNulls(options, 'costBudget', 'concurrencyLimit', 'rateLimit', 'until') };
       await operate(scoped[action], input, (status) => views.limitDetail(scope, status));
     });
 
@@ -44,7 +54,12 @@ export function registerLimitCommands(program: Command, scope: Scope): void {
   annotated(
     single('update', "override the config's limits")
       .option('--cost-budget <units>', 'the most cost that may run at once, or none')
-      .option('--concurrency-limit <jobs>', 'the most jobs that may run at once, or none'),
+      .option('--concurrency-limit <jobs>', 'the most jobs that may run at once, or none')
+      .option(
+        '--rate-limit <units/window>',
+        'the most cost that may start in any window, such as 600/1m, or none',
+        readRate,
+      ),
   );
   single('reset', "drop the override and go back to the config's limits");
 }

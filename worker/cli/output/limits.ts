@@ -1,4 +1,5 @@
 import ms from 'ms';
+import { describeRate } from '../../../lib/limits/rate.ts';
 import type { Scope } from '../../../lib/limits/types.ts';
 import { figure } from '../../../lib/operations/wording.ts';
 import type { GroupStatus, QueueStatus } from '../../../lib/overview/types.ts';
@@ -15,6 +16,9 @@ const span = (milliseconds: number | null | undefined) =>
 const clearing = ({ clearsInMs }: AnyStatus) =>
   clearsInMs === 'not_clearing' ? 'not clearing' : span(clearsInMs);
 
+const rateUsage = ({ rateLimit, rateInUse }: AnyStatus) =>
+  rateLimit && `${figure(rateInUse)} / ${describeRate(rateLimit)}`;
+
 const queueColumns: Columns<AnyStatus> = {
   scheduled: (queue) => rounded(queue.scheduled),
   failed: (queue) => rounded(queue.failed),
@@ -29,6 +33,7 @@ export function limitTable(scope: Scope, statuses: AnyStatus[]): string {
     waiting: (status) => figure(status.waiting),
     running: (status) => usage(status.running, status.concurrencyLimit),
     cost: (status) => usage(status.costInUse, status.costBudget),
+    ...(statuses.some(({ rateLimit }) => rateLimit) && { rate: rateUsage }),
     oldest: (status) => span(status.oldestWaitMs),
     ...(scope === 'queue' && queueColumns),
     'held by': (status) => (status.paused ? 'paused' : status.heldBackBy?.reason),
@@ -44,10 +49,19 @@ export function limitDetail(scope: Scope, status: AnyStatus): string {
     'Pause note': status.pauseNote,
     'Cost budget': setting(status, 'costBudget', 'none'),
     'Concurrency limit': setting(status, 'concurrencyLimit', 'none'),
+    'Rate limit': setting(
+      {
+        ...status,
+        rateLimit: describeRate(status.rateLimit),
+        defaults: { rateLimit: describeRate(status.defaults.rateLimit) },
+      },
+      'rateLimit',
+    ),
     'Override until': time(status.overrideUntil),
     'Override note': status.overrideNote,
     Pattern: status.pattern,
     'Cost in use': figure(status.costInUse),
+    'Rate in use': status.rateLimit && figure(status.rateInUse),
     Running: figure(status.running),
     Waiting: figure(status.waiting),
     Scheduled: rounded(status.scheduled),
