@@ -7,6 +7,8 @@ const config: NextConfig = {
   images: { unoptimized: true },
   poweredByHeader: false,
   devIndicators: false,
+  // For `forbidden()`, which answers a page with 403.
+  experimental: { authInterrupts: true },
   // `npm test` type-checks the whole source once.
   typescript: { ignoreBuildErrors: true },
 };

@@ -4,6 +4,7 @@ import type { Metadata } from 'next';
 import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { themeCookie, themeFrom } from '@/components/shell/theme.ts';
+import { servedBasePath } from '@/lib/http/base-path.ts';
 import './globals.css';
 
 export const metadata: Metadata = {
@@ -14,7 +15,12 @@ export const metadata: Metadata = {
 export default async function RootLayout({ children }: { children: ReactNode }) {
   const theme = themeFrom((await cookies()).get(themeCookie)?.value);
   return (
-    <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
+    <html
+      lang="en"
+      data-theme={theme}
+      data-base-path={servedBasePath()}
+      className={`${GeistSans.variable} ${GeistMono.variable}`}
+    >
       <body className="bg-page font-sans text-ink text-sm antialiased">{children}</body>
     </html>
   );

@@ -1,8 +1,9 @@
 import { headers } from 'next/headers';
-import { redirect } from 'next/navigation';
+import { forbidden, redirect } from 'next/navigation';
 import { cache } from 'react';
 import { signInPath, withQuery } from '@/components/data/paths.ts';
 import { actorFrom } from '@/lib/auth/session.ts';
+import { hasRole, type Role } from '@/lib/operations/operation.ts';
 
 /** What Next hands a page. */
 export interface RouteProps<Param extends string = never> {
@@ -14,8 +15,14 @@ export interface RouteProps<Param extends string = never> {
 export const currentActor = cache(async () => actorFrom(await headers()));
 
 /** Every page calls this first: a layout is not run again on navigation, and does not know where to return to. */
-export async function requireSession(path: string, { searchParams }: RouteProps): Promise<void> {
-  if (!(await currentActor())) redirect(signInPath(withQuery(path, await searchParams)));
+export async function requireSession(
+  path: string,
+  { searchParams }: RouteProps,
+  role: Role = 'viewer',
+): Promise<void> {
+  const actor = await currentActor();
+  if (!actor) redirect(signInPath(withQuery(path, await searchParams)));
+  if (!hasRole(actor.role, role)) forbidden();
 }
 
 /** The queue, group or pool that a page's address names; `limitedPath` writes such addresses. */

@@ -97,6 +97,7 @@ CREATE TABLE "weir"."api_tokens" (
 	"role" text NOT NULL,
 	"created_by" text NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"last_used_at" timestamp with time zone,
 	CONSTRAINT "api_tokens_hash_unique" UNIQUE("hash")
 );
 --> statement-breakpoint
@@ -711,6 +712,9 @@ CREATE INDEX "alert_deliveries_by_alert" ON "weir"."alert_deliveries" USING gin 
 CREATE UNIQUE INDEX "alerts_unresolved" ON "weir"."alerts" USING btree ("key") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "alerts_resolved" ON "weir"."alerts" USING btree ("resolved_at","id") WHERE resolved_at is not null;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "weir"."audit" USING btree ("kind","at");--> statement-breakpoint
+CREATE INDEX "audit_by_actor" ON "weir"."audit" USING btree ("actor","id");--> statement-breakpoint
+CREATE INDEX "audit_by_target" ON "weir"."audit" USING btree ("target","id");--> statement-breakpoint
+CREATE INDEX "audit_by_time" ON "weir"."audit" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "accounts_by_user" ON "weir"."accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_by_user" ON "weir"."sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "batch_members_by_state" ON "weir"."batch_members" USING btree ("batch_id","state","job_id");--> statement-breakpoint

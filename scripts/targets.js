@@ -21,7 +21,7 @@ export function buildDashboard() {
     'app',
     'components',
     'public',
-    'proxy.ts',
+    'instrumentation-client.ts',
     'next.config.ts',
     'postcss.config.js',
   ];

@@ -1,3 +1,4 @@
+import { basePath, currentPath, loadPage } from './base-path.ts';
 import { noteServerTime } from './clock.ts';
 import { type Query, signInPath, withQuery } from './paths.ts';
 
@@ -19,7 +20,7 @@ const changeTimeoutMs = 120_000;
 
 /** Calls the dashboard's own server. */
 export async function request<Result>(method: string, path: string, body?: object): Promise<Result> {
-  const response = await fetch(path, {
+  const response = await fetch(basePath() + path, {
     method,
     headers: body && { 'content-type': 'application/json' },
     body: body && JSON.stringify(body),
@@ -39,7 +40,7 @@ async function call<Result>(method: string, path: string, body?: object): Promis
   try {
     return await request(method, `/api/v1${path}`, body);
   } catch (error) {
-    if (hasStatus(error, 401)) location.assign(signInPath(location.pathname + location.search));
+    if (hasStatus(error, 401)) loadPage(signInPath(currentPath()));
     throw error;
   }
 }

@@ -18,6 +18,8 @@ interface LiveOptions {
   keepPrevious?: boolean;
   /** Shows nothing from the cache: a form must start from the values as they are now. */
   fresh?: boolean;
+  /** Not what the screen is about, so it has no say in whether the screen is called live. */
+  incidental?: boolean;
 }
 
 /** Polls the API. The next request waits for the last one, and a hidden tab sends none. */
@@ -29,7 +31,7 @@ export function useLive<Result>(path: string, query?: Query, options: LiveOption
     queryFn: async () => ({ source: url, answer: await api.get<Result>(url) }),
     refetchInterval: ({ state }) => (isFinal(state.error) ? false : everyMs),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
-    meta: { everyMs },
+    meta: { everyMs, incidental: options.incidental },
     enabled,
   });
 

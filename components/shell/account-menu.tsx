@@ -1,34 +1,18 @@
-import { Check, ChevronsUpDown, LogOut, Monitor, Moon, Sun } from 'lucide-react';
+import { Check, ChevronsUpDown, LogOut } from 'lucide-react';
 import { DropdownMenu as Menu } from 'radix-ui';
 import { use, useState } from 'react';
-import { toast } from 'sonner';
-import { request } from '../data/api.ts';
+import { applyTheme, looks, signOut } from './account.ts';
 import { ActorContext } from './actor.tsx';
-import { themeCookie, themeFrom, themes } from './theme.ts';
-
-const looks = {
-  system: { label: 'Match the system', Icon: Monitor },
-  light: { label: 'Light', Icon: Sun },
-  dark: { label: 'Dark', Icon: Moon },
-};
+import { themeFrom, themes } from './theme.ts';
 
 const itemClasses =
   'flex h-8 cursor-pointer select-none items-center gap-2 rounded-md px-2 outline-none data-highlighted:bg-well [&_svg]:size-3.5 [&_svg]:text-muted';
-
-function signOut(): void {
-  request('POST', '/api/auth/sign-out', {}).then(
-    () => location.assign('/sign-in'),
-    (error: Error) => toast.error(`You are still signed in. ${error.message}`),
-  );
-}
 
 function ThemeItems() {
   const [theme, setTheme] = useState(() => themeFrom(document.documentElement.dataset.theme));
   const choose = (value: string) => {
     setTheme(themeFrom(value));
-    document.documentElement.dataset.theme = value;
-    // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing over plain HTTP.
-    document.cookie = `${themeCookie}=${value}; path=/; max-age=31536000; samesite=lax`;
+    applyTheme(themeFrom(value));
   };
   return (
     <Menu.RadioGroup value={theme} onValueChange={choose}>

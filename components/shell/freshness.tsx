@@ -22,7 +22,7 @@ export function Freshness({ quiet }: { quiet: boolean }) {
   const queries = useQueryClient()
     .getQueryCache()
     .findAll({ queryKey: ['live'], type: 'active' })
-    .filter(({ state }) => !isFinal(state.error));
+    .filter(({ state, meta }) => !meta?.incidental && !isFinal(state.error));
   const behind = queries.filter((query) => hasData(query) && (isFailing(query) || isLate(query)));
 
   if (behind.length === 0) {

@@ -20,5 +20,10 @@ export const audit = weir.table(
     before: jsonb('before'),
     after: jsonb('after'),
   },
-  (table) => [index('audit_by_kind').on(table.kind, table.at)],
+  (table) => [
+    index('audit_by_kind').on(table.kind, table.at),
+    index('audit_by_actor').on(table.actor, table.id),
+    index('audit_by_target').on(table.target, table.id),
+    index('audit_by_time').on(table.at),
+  ],
 );

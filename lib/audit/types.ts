@@ -21,3 +21,9 @@ export interface AuditEntry extends Change {
   /** The operation's name, such as `groups.update`. */
   action: string;
 }
+
+/** The values that the log can be narrowed to. */
+export interface AuditFacets {
+  actors: string[];
+  kinds: string[];
+}

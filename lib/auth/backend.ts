@@ -1,6 +1,9 @@
 import { connect, type Sql } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
-import { type Auth, createAuth } from './better-auth.ts';
+import { servedBasePath } from '../http/base-path.ts';
+import { type Auth, type AuthOptions, createAuth } from './better-auth.ts';
+import { createOidcAuth, type OidcAuth } from './oidc.ts';
+import { type OidcSettings, readOidcSettings } from './oidc-settings.ts';
 import { hashSecret, signingSecret } from './secrets.ts';
 import { siteOf } from './site.ts';
 
@@ -15,34 +18,49 @@ export interface Backend {
   sql: Sql;
   /** better-auth, with the cookie that suits the address a request came to. */
   authFor(headers: Headers): Promise<Auth>;
+  /** The same for single sign-on, if that is set up. */
+  oidc?: { settings: OidcSettings; authFor(headers: Headers): Promise<OidcAuth> };
   close(): Promise<void>;
 }
 
 /** Opens the pools lazily: nothing connects before the first request that needs the database. */
-export function openBackend(databaseUrl: string): Backend {
+export function openBackend(databaseUrl: string, oidc = readOidcSettings()): Backend {
   const sql = connect(databaseUrl, { maxConnections: 5 });
   const pool = connect(databaseUrl, { maxConnections: 2, deadlineSeconds: 10 });
-  const instances = new Map<string, Auth>();
+  // Other applications on the host are not sent the cookie.
+  const cookiePath = servedBasePath() || '/';
   let secret: string | undefined;
 
-  return {
-    sql,
-    async authFor(headers) {
+  function bySite<Instance>(create: (options: AuthOptions) => Instance) {
+    const instances = new Map<string, Instance>();
+    return async (headers: Headers): Promise<Instance> => {
       secret ??= await signingSecret(sql);
       const { host, secure } = siteOf(headers);
       // Browsers share cookies among a host's ports, so the name holds the port. It holds a mark of the
       // database too, for dashboards behind a proxy that hides the port.
       const port = /:(\d{1,5})$/.exec(host)?.[1] ?? '0';
       const key = `${port}:${secure}`;
-      let auth = instances.get(key);
-      if (!auth) {
+      let instance = instances.get(key);
+      if (!instance) {
         if (instances.size >= MAX_COOKIE_NAMES) instances.clear();
-        const cookiePrefix = `${COOKIE_STEM}${hashSecret(secret).slice(0, 8)}-${port}`;
-        auth = createAuth({ pool, secret, cookiePrefix, secure });
-        instances.set(key, auth);
+        const mark = hashSecret(secret + servedBasePath()).slice(0, 8);
+        instance = create({
+          pool,
+          secret,
+          cookiePrefix: `${COOKIE_STEM}${mark}-${port}`,
+          cookiePath,
+          secure,
+        });
+        instances.set(key, instance);
       }
-      return auth;
-    },
+      return instance;
+    };
+  }
+
+  return {
+    sql,
+    authFor: bySite(createAuth),
+    oidc: oidc && { settings: oidc, authFor: bySite((options) => createOidcAuth(options, oidc)) },
     async close() {
       await Promise.all([sql.end({ timeout: 5 }), pool.end({ timeout: 5 })]);
     },

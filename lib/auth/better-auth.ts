@@ -1,3 +1,4 @@
+import type { BetterAuthOptions } from 'better-auth';
 import { drizzleAdapter } from 'better-auth/adapters/drizzle';
 import { createAuthEndpoint } from 'better-auth/api';
 import { setSessionCookie } from 'better-auth/cookies';
@@ -28,27 +29,35 @@ export interface AuthOptions {
   pool: Sql;
   secret: string;
   cookiePrefix: string;
+  cookiePath: string;
   secure: boolean;
+}
+
+/** What every instance of better-auth has in common, so that all of them share users, sessions and cookies. */
+export function sharedOptions({ pool, secret, cookiePrefix, cookiePath, secure }: AuthOptions) {
+  return {
+    database: drizzleAdapter(drizzle(pool), { provider: 'pg', schema }),
+    // Spelled out so that an application's own BETTER_AUTH_* variables have no say.
+    secrets: [{ version: 1, value: secret }],
+    telemetry: { enabled: false },
+    // It would log failed queries with their parameters, session tokens among them.
+    logger: { disabled: true },
+    user: { additionalFields: { role: { type: 'string', required: true, input: false } } },
+    session: { expiresIn: SESSION_SECONDS },
+    advanced: { cookiePrefix, useSecureCookies: secure, defaultCookieAttributes: { path: cookiePath } },
+  } satisfies BetterAuthOptions;
 }
 
 /**
  * Configures better-auth. Its router is never mounted: lib/http/auth-routes.ts calls the endpoints that
  * Weir uses, after its own throttle and cross-site check.
  */
-export function createAuth({ pool, secret, cookiePrefix, secure }: AuthOptions) {
+export function createAuth(options: AuthOptions) {
   return betterAuth({
-    database: drizzleAdapter(drizzle(pool), { provider: 'pg', schema }),
-    // Both are spelled out so that an application's own BETTER_AUTH_* variables have no say. No URL is
-    // ever built from the base.
-    secrets: [{ version: 1, value: secret }],
+    ...sharedOptions(options),
+    // No URL is ever built from it.
     baseURL: 'http://localhost',
-    telemetry: { enabled: false },
-    // It would log failed queries with their parameters, session tokens among them.
-    logger: { disabled: true },
     emailAndPassword: { enabled: true, disableSignUp: true },
-    user: { additionalFields: { role: { type: 'string', required: true, input: false } } },
-    session: { expiresIn: SESSION_SECONDS },
-    advanced: { cookiePrefix, useSecureCookies: secure },
     plugins: [{ id: 'weir', endpoints: { startSession } }],
   });
 }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { roles } from '../operations/operation.ts';
 
+/** The user behind a link that names nobody. It starts with no password, so only links sign it in. */
+export const LOCAL_ADMIN = 'admin@weir.localhost';
+
 /** An email address, in the form that it is stored in. */
 export const email = z
   .string('must be an email address')

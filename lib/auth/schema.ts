@@ -72,6 +72,8 @@ export const apiTokens = weir.table('api_tokens', {
   role: text('role').notNull(),
   createdBy: text('created_by').notNull(),
   createdAt: instant('created_at').notNull().defaultNow(),
+  /** Good to a minute. */
+  lastUsedAt: instant('last_used_at'),
 });
 
 /** Password attempts in the current window, shared by every dashboard process. */

@@ -5,12 +5,9 @@ import { optionsObject } from '../config/validate.ts';
 import { connect, type Queryable } from '../db/connect.ts';
 import { defineOperation, perform } from '../operations/operation.ts';
 import { cliActor } from './cli-actor.ts';
-import { email } from './fields.ts';
+import { email, LOCAL_ADMIN } from './fields.ts';
 import { hashSecret, randomSecret } from './secrets.ts';
 import { noSuchUser } from './users.ts';
-
-/** The user behind a link that names nobody. It starts with no password, so only links sign it in. */
-const LOCAL_ADMIN = 'admin@weir.localhost';
 
 export interface SignInLink {
   url: string;

@@ -13,12 +13,21 @@ export interface ApiToken {
   role: Role;
   createdBy: string;
   createdAt: Date;
+  /** Good to a minute. */
+  lastUsedAt: Date | null;
 }
 
 /** Whom a token stands for; null if it never existed or was revoked. */
 export async function actorForToken(sql: Sql, token: string): Promise<Actor | null> {
+  const hash = hashSecret(token);
+  // Noted once a minute, and never waited for, so that a busy token's requests do not queue on its row.
   const [actor] = await sql<Actor[]>`
-    select 'token:' || name as name, role from weir.api_tokens where hash = ${hashSecret(token)}`;
+    with noted as (
+      update weir.api_tokens set last_used_at = now() where name = (
+        select name from weir.api_tokens
+        where hash = ${hash} and coalesce(last_used_at < now() - interval '1 minute', true) for update skip locked)
+    )
+    select 'token:' || name as name, role from weir.api_tokens where hash = ${hash}`;
   return actor ?? null;
 }
 
@@ -29,7 +38,7 @@ const list = defineOperation({
   async run({ sql }): Promise<Page<ApiToken>> {
     const items = await sql<
       ApiToken[]
-    >`select name, role, created_by, created_at from weir.api_tokens order by name`;
+    >`select name, role, created_by, created_at, last_used_at from weir.api_tokens order by name`;
     return { items: [...items], nextCursor: null };
   },
 });
@@ -46,7 +55,7 @@ const create = defineOperation({
         insert into weir.api_tokens (name, hash, role, created_by)
         values (${name}, ${hashSecret(token)}, ${role}, ${context.actor.name})
         on conflict (name) do nothing
-        returning name, role, created_by, created_at`;
+        returning name, role, created_by, created_at, last_used_at`;
       if (!created) {
         throw new WeirError(
           'conflict',
@@ -72,7 +81,7 @@ const revoke = defineOperation({
   run: (context, { name }): Promise<ApiToken> =>
     context.sql.begin(async (tx) => {
       const [revoked] = await tx<ApiToken[]>`
-        delete from weir.api_tokens where name = ${name} returning name, role, created_by, created_at`;
+        delete from weir.api_tokens where name = ${name} returning name, role, created_by, created_at, last_used_at`;
       // The name is not quoted, in case the token itself was given in its place.
       if (!revoked) throw new WeirError('not_found', 'No token has that name. See `weir tokens list`.');
       const change = { summary: `revoked the token ${name}`, before: { role: revoked.role }, after: null };

@@ -5,7 +5,7 @@ import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
 import type { Page } from '../jobs/types.ts';
-import { defineOperation, type Role } from '../operations/operation.ts';
+import { defineOperation, type OperationContext, type Role } from '../operations/operation.ts';
 import { email, role } from './fields.ts';
 import { forgetAttempts } from './throttle.ts';
 
@@ -15,7 +15,18 @@ export interface User {
   createdAt: Date;
 }
 
-/** A user with the password that Weir generated, shown this once; null if the caller chose it. */
+/** A user, with how they sign in. */
+export interface ListedUser extends User {
+  /** What the audit log calls them. */
+  name: string;
+  hasPassword: boolean;
+  /** They have signed in through the OIDC provider. */
+  usesSingleSignOn: boolean;
+  /** When their newest open session began. */
+  signedInAt: Date | null;
+}
+
+/** A user with the password that Weir generated, shown this once; null if the caller chose it, or none. */
 export type UserWithPassword = User & { password: string | null };
 
 const password = z.string('must be text').optional();
@@ -49,12 +60,21 @@ async function storePassword(tx: Queryable, userId: string, hash: string): Promi
     values (${randomUUID()}, ${userId}, ${userId}, 'credential', ${hash})`;
 }
 
-async function lockUser(tx: Queryable, address: string): Promise<{ id: string; user: User }> {
-  const [row] = await tx<(User & { id: string })[]>`
-    select id, email, role, created_at from weir.users where email = ${address} for update`;
+async function lockUser(tx: Queryable, address: string): Promise<{ id: string; name: string; user: User }> {
+  const [row] = await tx<(User & { id: string; name: string })[]>`
+    select id, name, email, role, created_at from weir.users where email = ${address} for update`;
   if (!row) throw noSuchUser(address);
-  const { id, ...user } = row;
-  return { id, user };
+  const { id, name, ...user } = row;
+  return { id, name, user };
+}
+
+/** Keeps the last admin from locking everyone out by a slip. */
+function refuseOwn({ actor }: OperationContext, name: string, what: string): void {
+  if (actor.name !== name) return;
+  throw new WeirError(
+    'conflict',
+    `You cannot ${what}. Ask another admin, or use \`weir users\` on the server.`,
+  );
 }
 
 const about = (address: string) => ({ kind: 'user', target: address, before: null, after: null });
@@ -63,8 +83,13 @@ const list = defineOperation({
   name: 'users.list',
   role: 'admin',
   input: optionsObject({}),
-  async run({ sql }): Promise<Page<User>> {
-    const items = await sql<User[]>`select email, role, created_at from weir.users order by email`;
+  async run({ sql }): Promise<Page<ListedUser>> {
+    const items = await sql<ListedUser[]>`
+      select email, name, role, created_at,
+        exists (select from weir.accounts where user_id = users.id and provider_id = 'credential') as has_password,
+        exists (select from weir.accounts where user_id = users.id and provider_id = 'oidc') as uses_single_sign_on,
+        (select max(created_at) from weir.sessions where user_id = users.id and expires_at > now()) as signed_in_at
+      from weir.users order by email`;
     return { items: [...items], nextCursor: null };
   },
 });
@@ -72,9 +97,10 @@ const list = defineOperation({
 const add = defineOperation({
   name: 'users.add',
   role: 'admin',
-  input: optionsObject({ email, role, password }),
+  // With a null password they sign in only through the OIDC provider or by link.
+  input: optionsObject({ email, role, password: password.nullable() }),
   async run(context, { email, role, password }): Promise<UserWithPassword> {
-    const { hash, shown } = await preparePassword(password);
+    const prepared = password === null ? null : await preparePassword(password);
     const id = randomUUID();
     return context.sql.begin(async (tx) => {
       const [user] = await tx<User[]>`
@@ -87,13 +113,13 @@ const add = defineOperation({
           `${email} is already a user. Change their role with \`weir users update\`.`,
         );
       }
-      await storePassword(tx, id, hash);
+      if (prepared) await storePassword(tx, id, prepared.hash);
       await recordChange(tx, context, {
         ...about(email),
         summary: `added ${email} as ${role}`,
         after: { role },
       });
-      return { ...user, password: shown };
+      return { ...user, password: prepared?.shown ?? null };
     });
   },
 });
@@ -104,7 +130,9 @@ const update = defineOperation({
   input: optionsObject({ email, role }),
   run: (context, { email, role }): Promise<User> =>
     context.sql.begin(async (tx) => {
-      const { id, user } = await lockUser(tx, email);
+      const { id, name, user } = await lockUser(tx, email);
+      if (role === user.role) return user;
+      refuseOwn(context, name, 'change your own role');
       await tx`update weir.users set role = ${role}, updated_at = now() where id = ${id}`;
       await recordChange(tx, context, {
         ...about(email),
@@ -141,7 +169,8 @@ const remove = defineOperation({
   input: optionsObject({ email }),
   run: (context, { email }): Promise<User> =>
     context.sql.begin(async (tx) => {
-      const { id, user } = await lockUser(tx, email);
+      const { id, name, user } = await lockUser(tx, email);
+      refuseOwn(context, name, 'remove yourself');
       await tx`delete from weir.users where id = ${id}`;
       await recordChange(tx, context, {
         ...about(email),

@@ -1,10 +1,11 @@
 import { type Backend, sharedBackend } from '../auth/backend.ts';
 import { actorFrom, bearerToken } from '../auth/session.ts';
-import { perform } from '../operations/operation.ts';
+import { type Actor, perform } from '../operations/operation.ts';
 import { matchRoute } from './match.ts';
+import { servedRoutes } from './openapi.ts';
 import { pathUnder, readBody, readQuery, refuseCrossSite } from './request.ts';
 import { HttpError, respond } from './responses.ts';
-import { type Route, routes } from './routes.ts';
+import type { Route } from './routes.ts';
 
 /** Gathers the path's parameters and the query of a read or the body of a change. */
 async function readFields(request: Request, url: URL, route: Route, params: Record<string, string>) {
@@ -27,22 +28,24 @@ async function readFields(request: Request, url: URL, route: Route, params: Reco
   return { ...fields, ...params };
 }
 
+/** Who sent a request, or a 401. */
+export async function requireActor({ headers }: Request, backend?: Backend): Promise<Actor> {
+  const actor = await actorFrom(headers, backend);
+  if (actor) return actor;
+  const detail = bearerToken(headers)
+    ? 'This token is unknown or revoked. Make one with `weir tokens create`.'
+    : 'Sign in, or send `Authorization: Bearer TOKEN`.';
+  throw new HttpError(401, detail);
+}
+
 /** Answers a request under /api/v1. Credentials come first, so that strangers learn not even which paths exist. */
 export function handleApi(request: Request, backend?: Backend): Promise<Response> {
   return respond(async () => {
-    const byToken = bearerToken(request.headers) !== undefined;
-    const actor = await actorFrom(request.headers, backend);
-    if (!actor) {
-      const detail = byToken
-        ? 'This token is unknown or revoked. Make one with `weir tokens create`.'
-        : 'Sign in, or send `Authorization: Bearer TOKEN`.';
-      throw new HttpError(401, detail);
-    }
-
+    const actor = await requireActor(request, backend);
     const url = new URL(request.url);
     const method = request.method === 'HEAD' ? 'GET' : request.method;
-    const { route, params } = matchRoute(routes, method, pathUnder('/api/v1', url));
-    if (method !== 'GET' && !byToken) refuseCrossSite(request);
+    const { route, params } = matchRoute(servedRoutes, method, pathUnder('/api/v1', url).replace(/\/$/, ''));
+    if (method !== 'GET' && !bearerToken(request.headers)) refuseCrossSite(request);
 
     const fields = await readFields(request, url, route, params);
     const { sql } = backend ?? sharedBackend();

@@ -4,6 +4,7 @@ import { actorFrom } from '../auth/session.ts';
 import { redeemLink } from '../auth/sign-in-link.ts';
 import { countAttempt, forgetAttempts } from '../auth/throttle.ts';
 import { type Endpoint, matchRoute } from './match.ts';
+import { beginOidc, finishOidc } from './oidc-routes.ts';
 import { pathUnder, readBody, refuseCrossSite } from './request.ts';
 import { HttpError, respond } from './responses.ts';
 
@@ -62,6 +63,8 @@ const openLink: Handler = async (request, backend) => {
 /** All there is under /api/auth: no sign-up, and nothing else of better-auth's. */
 const authRoutes: (Endpoint & { handle: Handler })[] = [
   { method: 'POST', path: '/sign-in/email', handle: signIn },
+  { method: 'POST', path: '/sign-in/oidc', handle: beginOidc },
+  { method: 'GET', path: '/callback/oidc', handle: finishOidc },
   { method: 'POST', path: '/sign-out', handle: signOut },
   { method: 'GET', path: '/link', handle: openLink },
 ];

@@ -5,7 +5,8 @@ import { addListenOptions, type ListenOptions } from './listen-options.ts';
 export function register(program: Command): void {
   addListenOptions(program.command('dashboard'))
     .description('serve the dashboard and the HTTP API; needs only DATABASE_URL')
-    .action(async (options: ListenOptions) => {
+    .option('--base-path <path>', 'serve it under a path, such as /ops/queue, behind a reverse proxy')
+    .action(async (options: ListenOptions & { basePath?: string }) => {
       const { connect } = await import('../../lib/db/connect.ts');
       const { assertMigrated } = await import('../../lib/db/migrate.ts');
       const { resolveDatabaseUrl } = await import('../../lib/db/url.ts');

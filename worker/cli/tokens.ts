@@ -28,6 +28,7 @@ export function register(program: Command): void {
           role: (token) => token.role,
           created: (token) => time(token.createdAt),
           by: (token) => token.createdBy,
+          'last used': (token) => time(token.lastUsedAt),
         }),
       ),
     );

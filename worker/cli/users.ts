@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { UserWithPassword } from '../../lib/auth/users.ts';
 import { WeirError } from '../../lib/errors.ts';
 import { operate, remark, roleOption, showPage, verb } from './operate.ts';
@@ -36,8 +36,12 @@ export function register(program: Command): void {
   verb(parent, 'add <email>', 'add a user and print their password')
     .addOption(roleOption())
     .option(...PASSWORD_STDIN)
-    .action(async (email, options) => {
-      await operate((await load()).add, { email, ...(await withPassword(options)) }, (user) =>
+    .addOption(
+      new Option('--sso', 'give them no password: they use single sign-on').conflicts('passwordStdin'),
+    )
+    .action(async (email, { sso, ...options }) => {
+      const password = sso && { password: null };
+      await operate((await load()).add, { email, ...password, ...(await withPassword(options)) }, (user) =>
         showPassword(`Added ${user.email} as ${user.role}.`, user),
       );
     });
@@ -52,6 +56,7 @@ export function register(program: Command): void {
           email: (user) => user.email,
           role: (user) => user.role,
           added: (user) => time(user.createdAt),
+          'signed in': (user) => time(user.signedInAt),
         }),
       ),
     );
@@ -80,7 +85,11 @@ export function register(program: Command): void {
   });
 
   verb(parent, 'link [email]', 'print a one-time sign-in link; with no email, for the local admin')
-    .option('--url <url>', "the dashboard's address", 'http://localhost:4400')
+    .addOption(
+      new Option('--url <url>', "the dashboard's address")
+        .env('WEIR_DASHBOARD_URL')
+        .default('http://localhost:4400'),
+    )
     .action(async (email, options) => {
       const { issueLink } = await import('../../lib/auth/sign-in-link.ts');
       await operate(issueLink, { email, ...options }, (link) => {

@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
 import { WeirError } from '../../lib/errors.ts';
 import type { PoolFlags } from '../supervisor/choose-pools.ts';
+import type { Supervisor } from '../supervisor/supervisor.ts';
+import { parseHost, parsePort } from './listen-options.ts';
 
 interface WorkFlags extends PoolFlags {
   config?: string;
   once?: boolean;
   maxTime?: string;
+  healthPort?: number;
+  healthHost?: string;
 }
 
 /** Adds `weir work`. */
@@ -27,10 +31,23 @@ export function register(program: Command): void {
       '--max-time <duration>',
       'with --once: stop after this long, and start no job that would not finish',
     )
+    .option('--health-port <port>', 'answer /healthz and /readyz on this port', parsePort)
+    .option('--health-host <host>', 'the address that they listen on (default: every interface)', parseHost)
     .action(work);
 }
 
-async function work({ config: configFile, once, maxTime, ...flags }: WorkFlags): Promise<void> {
+async function work({
+  config: configFile,
+  once,
+  maxTime,
+  healthPort,
+  healthHost,
+  ...flags
+}: WorkFlags): Promise<void> {
+  if (healthHost !== undefined && !healthPort)
+    throw new WeirError('invalid', '--health-host needs --health-port.');
+  if (healthPort === 0)
+    throw new WeirError('invalid', '--health-port must be from 1 to 65535: a probe has to know it.');
   if (maxTime !== undefined && !once) throw new WeirError('invalid', '--max-time needs --once.');
   const stopSignal = new Promise((resolve) => {
     // Wrappers such as npm often pass on a signal that the group got too, so a second one changes nothing.
@@ -50,15 +67,20 @@ async function work({ config: configFile, once, maxTime, ...flags }: WorkFlags):
     import('../supervisor/supervisor.ts'),
   ]);
   const maxTimeMs = maxTime === undefined ? null : parseDuration(maxTime, '--max-time');
+  let supervisor: Supervisor | undefined;
+  if (healthPort) {
+    const { serveHealth } = await import('../health.ts');
+    await serveHealth(healthPort, healthHost, async () => (await supervisor?.isReady()) ?? false);
+  }
   const configPath = findConfig(configFile);
   const config = await loadConfig(configPath);
-  const supervisor = await startSupervisor(config, {
+  supervisor = await startSupervisor(config, {
     configPath,
     pools: choosePools(config.pools, flags),
     databaseUrl: resolveDatabaseUrl(),
     once: once ? { maxTimeMs } : undefined,
   });
-  await Promise.race([stopSignal, supervisor.finished]).finally(() => supervisor.stop());
+  await Promise.race([stopSignal, supervisor.finished]).finally(supervisor.stop);
   // The application's own timers and connections would keep the process alive.
   process.exit(0);
 }

@@ -1,15 +1,22 @@
-// Runs Next's server, which would answer a path such as /queues/100% with a bare 500 before any route saw it.
+// Usage: node serve-dashboard.js FOLDER. Runs Next's server, and prepares each request before Next sees it.
 import { subscribe } from 'node:diagnostics_channel';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { servedBasePath, withBasePath } from '../../lib/http/base-path.ts';
+import { securityHeaders } from '../../lib/http/security-headers.ts';
 import { escapeStrayPercents } from '../../lib/http/stray-percent.ts';
-import { packageRoot } from '../../lib/package.ts';
 
 // Node publishes each request here before it gives it to the server's listeners.
 subscribe('http.server.request.start', (message) => {
-  const { request } = message as { request: IncomingMessage };
-  if (request.url?.includes('%')) request.url = escapeStrayPercents(request.url);
+  const { request, response } = message as { request: IncomingMessage; response: ServerResponse };
+  // Next would answer a path such as /queues/100% with a bare 500.
+  request.url = withBasePath(escapeStrayPercents(request.url ?? '/'), servedBasePath());
+
+  const headers = securityHeaders();
+  for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+  // Next takes the nonce for its own scripts from here.
+  request.headers['content-security-policy'] = headers['content-security-policy'];
 });
 
-await import(pathToFileURL(join(packageRoot, 'dist/dashboard/server.js')).href);
+await import(pathToFileURL(join(process.argv[2] ?? '', 'server.js')).href);

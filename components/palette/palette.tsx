@@ -1,0 +1,80 @@
+import { Search } from 'lucide-react';
+import { Dialog } from 'radix-ui';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { LimitedStatus } from '@/lib/limits/types.ts';
+import { api } from '../data/api.ts';
+import { limitedPath } from '../data/paths.ts';
+import { useChange } from '../data/use-change.ts';
+import { isolate } from '../ui/format.ts';
+import type { Pausable } from './commands.ts';
+import { PaletteMenu } from './palette-menu.tsx';
+
+/** The command palette, opened by Ctrl K or ⌘ K, or by whatever its children give `open` to. */
+export function Palette({ children }: { children: (open: () => void) => ReactNode }) {
+  const [isOpen, setOpen] = useState(false);
+  // There is no one trigger for the dialog to hand the focus back to.
+  const [opener, setOpener] = useState<Element | null>(null);
+  const show = (shown: boolean) => {
+    if (shown) setOpener(document.activeElement);
+    setOpen(shown);
+  };
+
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.key.toLowerCase() !== 'k') return;
+      event.preventDefault();
+      show(!isOpen);
+    };
+    document.addEventListener('keydown', onKey);
+    return () => document.removeEventListener('keydown', onKey);
+  });
+
+  const toggle = useChange({
+    run: async ({ kind, name, paused }: Pausable) => {
+      const after = await api.post<LimitedStatus>(limitedPath(kind, name, paused ? '/resume' : '/pause'));
+      const state = !after.paused ? 'running again' : paused ? 'still paused by a pattern' : 'paused';
+      return `The ${kind} ${isolate(name)} is ${state}.`;
+    },
+    done: (sentence) => sentence,
+  });
+
+  return (
+    <>
+      {children(() => show(true))}
+      <Dialog.Root open={isOpen} onOpenChange={show}>
+        <Dialog.Portal>
+          <Dialog.Overlay className="fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 motion-safe:animate-fade sm:pt-[14vh]">
+            <Dialog.Content
+              aria-describedby={undefined}
+              onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+              className="w-full max-w-140 overflow-clip rounded-xl border bg-card shadow-float outline-none motion-safe:animate-rise"
+            >
+              <Dialog.Title className="sr-only">Command palette</Dialog.Title>
+              <PaletteMenu onToggle={toggle.mutate} onDone={() => setOpen(false)} />
+            </Dialog.Content>
+          </Dialog.Overlay>
+        </Dialog.Portal>
+      </Dialog.Root>
+    </>
+  );
+}
+
+/** Looks like a search field, and opens the palette. */
+export function PaletteButton({ onClick }: { onClick: () => void }) {
+  const [shortcut, setShortcut] = useState('Ctrl K');
+  useEffect(() => setShortcut(/Mac|iPad/.test(navigator.userAgent) ? '⌘ K' : 'Ctrl K'), []);
+  return (
+    <button
+      type="button"
+      aria-keyshortcuts="Control+K Meta+K"
+      onClick={onClick}
+      className="mb-3 flex h-7.75 shrink-0 items-center gap-2 rounded-md border bg-card px-2.5 text-muted transition-colors hover:border-line-strong"
+    >
+      <Search className="size-3.5" />
+      Jump to…
+      <kbd aria-hidden className="ml-auto font-sans text-xs">
+        {shortcut}
+      </kbd>
+    </button>
+  );
+}
