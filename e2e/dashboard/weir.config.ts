@@ -43,6 +43,22 @@ export default defineConfig({
   queues: { providers: { costBudget: 12 }, edited: { costBudget: 20 }, contested: { costBudget: 20 } },
   groups: { 'tenant:*': { costBudget: 6 } },
   pools: { main: { queues: ['*'], minWorkers: 2, maxWorkers: 2, concurrency: 8, memoryLimit: '1GB' } },
+  // On leap days, so that they do not fire by themselves during a test.
+  schedules: {
+    'nightly-report': {
+      cron: '30 2 29 2 *',
+      timezone: 'Europe/Berlin',
+      job: work,
+      input: { label: 'nightly-report' },
+    },
+    'broken-export': {
+      cron: '0 6 29 2 *',
+      job: work,
+      input: () => {
+        throw new Error('EXPORT_BUCKET is <b>not</b> set');
+      },
+    },
+  },
   // What else runs on the machine must not decide a test.
   systemMemory: false,
   shutdownGrace: '1s',

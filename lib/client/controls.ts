@@ -4,6 +4,7 @@ import type { Call } from './call.ts';
 import { type JobControls, jobControls } from './jobs.ts';
 import { type LimitControls, limitControls } from './limits.ts';
 import { type PoolControls, poolControls } from './pools.ts';
+import { type ScheduleControls, scheduleControls } from './schedules.ts';
 
 /** The operations that the client shares with the command line and the HTTP API. */
 export interface Controls {
@@ -11,6 +12,7 @@ export interface Controls {
   queues: LimitControls<QueueStatus>;
   groups: LimitControls<GroupStatus>;
   pools: PoolControls;
+  schedules: ScheduleControls;
 }
 
 /** Gathers each feature's controls. */
@@ -20,5 +22,6 @@ export function createControls(call: Call): Controls {
     queues: limitControls(call, operations.queues),
     groups: limitControls(call, operations.groups),
     pools: poolControls(call),
+    schedules: scheduleControls(call),
   };
 }

@@ -10,6 +10,7 @@ test('fills in every default', () => {
     queues: {},
     groups: {},
     pools: { default: { queues: ['*'], concurrency: 10, idleGraceMs: 15_000, memoryLimitBytes: null } },
+    schedules: {},
     alerts: { channels: [], dashboardUrl: null, thresholds: {} },
     retention: { completedMs: 7 * 86_400_000, failedMs: 30 * 86_400_000, auditMs: 365 * 86_400_000 },
     leaseMs: 15_000,

@@ -4,9 +4,11 @@ import { WeirError } from '../errors.ts';
 import { type AnyJob, isJobDefinition } from '../jobs/define.ts';
 import { nameSchema } from '../jobs/hints.ts';
 import { defaultMaxBytes } from '../jobs/json.ts';
+import { type LimitOptions, limitFields } from '../limits/config.ts';
 import type { Limits } from '../limits/types.ts';
 import type { PoolTuning } from '../pools/settings.ts';
 import { type Strategy, strategies } from '../pools/shares.ts';
+import { checkSchedules, type Schedule, type ScheduleOptions, schedulesField } from '../schedules/config.ts';
 import { type Duration, duration, type Size, size, timerDuration } from '../units.ts';
 import { optionsObject, validate, wholeNumber } from './validate.ts';
 
@@ -36,7 +38,7 @@ export interface PoolConfig extends Partial<PoolTuning> {
 }
 
 /** A queue's limits, and its floor: the slots that each pool keeps for it on each host. Default 1. */
-export type QueueOptions = Partial<Limits> & { minSlots?: number };
+export type QueueOptions = LimitOptions & { minSlots?: number };
 
 /** What `defineConfig` takes. */
 export interface ConfigOptions<Job extends AnyJob = AnyJob> {
@@ -44,9 +46,11 @@ export interface ConfigOptions<Job extends AnyJob = AnyJob> {
   /** Limits by queue name or pattern. */
   queues?: Record<string, QueueOptions>;
   /** Limits by group name or pattern; each group that matches `tenant:*` gets its own budget. */
-  groups?: Record<string, Partial<Limits>>;
+  groups?: Record<string, LimitOptions>;
   /** Default one pool, `default`, over every queue. */
   pools?: Record<string, PoolOptions>;
+  /** Jobs and workflows that start on a cron, by name. */
+  schedules?: Record<string, NoInfer<ScheduleOptions<Job>>>;
   /** Where alerts are sent, and when they open. They are on, and in the dashboard, without this. */
   alerts?: AlertOptions;
   /** How long finished jobs are kept. Default 7 days if completed, 30 if failed; the audit log, 365. */
@@ -66,9 +70,10 @@ export interface ConfigOptions<Job extends AnyJob = AnyJob> {
 /** A checked config, with every default filled in. */
 export interface Config<Job extends AnyJob = AnyJob> {
   jobs: Job[];
-  queues: Record<string, QueueOptions>;
+  queues: Record<string, Partial<Limits> & { minSlots?: number }>;
   groups: Record<string, Partial<Limits>>;
   pools: Record<string, PoolConfig>;
+  schedules: Record<string, Schedule>;
   alerts: AlertConfig;
   retention: { completedMs: number; failedMs: number; auditMs: number };
   leaseMs: number;
@@ -85,11 +90,6 @@ export const payloadSize = size
 
 const byName = <Value extends z.ZodType>(value: Value) =>
   z.record(nameSchema, value, 'must be an object with a key for each name');
-
-const limitFields = {
-  costBudget: wholeNumber(0, 1_000_000_000).nullish(),
-  concurrencyLimit: wholeNumber(1, 1_000_000).nullish(),
-};
 
 /** The rules for a pool's options, wherever they are given. */
 export const poolFields = {
@@ -127,6 +127,7 @@ const configSchema = optionsObject({
   pools: byName(pool)
     .refine((pools) => Object.keys(pools).length > 0, 'must hold a pool, or be left out for the default one')
     .prefault({ default: {} }),
+  schedules: schedulesField,
   // Checked apart, so that no error repeats a secret.
   alerts: z.unknown().optional(),
   retention: optionsObject({
@@ -145,11 +146,13 @@ const configSchema = optionsObject({
 export function defineConfig<Job extends AnyJob>(options: ConfigOptions<Job>): Config<Job> {
   const config = validate(configSchema, options, 'The config');
   refuseDuplicates(options.jobs);
+  checkSchedules(config.schedules, { job: options.jobs, workflow: [] });
   return {
     jobs: [...options.jobs],
     queues: config.queues,
     groups: config.groups,
     pools: config.pools,
+    schedules: config.schedules,
     alerts: checkAlerts(config.alerts),
     retention: {
       completedMs: config.retention.completed,

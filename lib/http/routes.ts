@@ -3,6 +3,7 @@ import { userOperations } from '../auth/users.ts';
 import { optionsObject } from '../config/validate.ts';
 import { operations } from '../operations/index.ts';
 import { defineOperation, type Operation } from '../operations/operation.ts';
+import { scheduleRoutes } from '../schedules/routes.ts';
 import type { Endpoint } from './match.ts';
 
 /** A method and path under /api/v1, and the operation that answers it. */
@@ -70,6 +71,8 @@ export const routes: Route[] = [
   { method: 'GET', path: '/pools/:name/history', operation: pools.history },
   { method: 'POST', path: '/pools/:name/reset', operation: pools.reset },
   { method: 'POST', path: '/pools/:name/restart', operation: pools.restart },
+
+  ...scheduleRoutes,
 
   { method: 'GET', path: '/users', operation: userOperations.list },
   { method: 'POST', path: '/users', operation: userOperations.add, status: 201 },

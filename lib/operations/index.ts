@@ -11,6 +11,7 @@ import { getMetrics } from '../metrics/get.ts';
 import { getOverview } from '../overview/get.ts';
 import { poolOperations } from '../pools/operations.ts';
 import { queueReader } from '../queues/reader.ts';
+import { scheduleOperations } from '../schedules/operations.ts';
 
 /** Everything that the client, the CLI and the HTTP API can do. Run one with `perform`. */
 export const operations = {
@@ -30,5 +31,6 @@ export const operations = {
   queues: limitOperations(queueReader),
   groups: limitOperations(groupReader),
   pools: poolOperations,
+  schedules: scheduleOperations,
   audit: { list: listAudit },
 };

@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import { type ReleaseAlerts, releaseAlerts, storeChannels } from '../alerts/release.ts';
 import type { Config } from '../config/define.ts';
 import { type Sql, underAdmissionLock } from '../db/connect.ts';
+import { outlineSchedules } from '../schedules/config.ts';
 
 /** The part of a config that the database needs in order to work without it. */
 export interface ReleaseSettings extends Pick<Config, 'queues' | 'groups' | 'pools' | 'maxInputBytes'> {
   /** Each job's default queue. */
   handlers: Record<string, string>;
+  schedules: ReturnType<typeof outlineSchedules>;
   alerts: ReleaseAlerts;
   /** Milliseconds. */
   retention: { completed: number; failed: number; audit: number };
@@ -18,6 +20,7 @@ export async function storeRelease(sql: Sql, config: Config): Promise<string> {
     queues: config.queues,
     groups: config.groups,
     pools: config.pools,
+    schedules: outlineSchedules(config.schedules),
     alerts: releaseAlerts(config.alerts),
     handlers: Object.fromEntries(config.jobs.map((job) => [job.name, job.queue])),
     retention: {

@@ -22,6 +22,7 @@ const commands = [
   import('./queues.ts'),
   import('./groups.ts'),
   import('./pools.ts'),
+  import('./schedules.ts'),
   import('./users.ts'),
   import('./tokens.ts'),
 ];

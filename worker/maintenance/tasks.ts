@@ -1,7 +1,9 @@
 import { pruneAudit } from '../../lib/audit/prune.ts';
 import { type Sql, underAdmissionLock } from '../../lib/db/connect.ts';
+import { pruneRates } from '../../lib/limits/maintenance.ts';
 import { compactMetrics, sampleGauges } from '../../lib/metrics/maintenance.ts';
 import { tidyPools } from '../../lib/pools/hosts.ts';
+import { pruneSchedules } from '../../lib/schedules/maintenance.ts';
 import { adoptRelease } from '../../lib/workers/releases.ts';
 
 /** One bounded pass of upkeep. Resolving to `true` says that more is left. */
@@ -24,6 +26,8 @@ export function maintenanceTasks(leaseMs: number): Record<string, Task> {
     gauges: { everyMs: 10_000, pass: sampleGauges },
     rollups: { everyMs: 10_000, pass: compactMetrics },
     audit: { everyMs: 600_000, pass: pruneAudit },
+    rates: { everyMs: 10_000, pass: pruneRates },
+    schedules: { everyMs: 60_000, pass: pruneSchedules },
   };
 }
 
@@ -71,10 +75,22 @@ export async function tidy(sql: Sql): Promise<void> {
     )`;
 }
 
+const churnedTables = [
+  'arrivals',
+  'counts',
+  'lanes',
+  'leases',
+  'queue_turns',
+  'rate_buckets',
+  'reservations',
+  'turns',
+  'wakeups',
+];
+
 /** Vacuums the small tables that every exchange churns; autovacuum comes by only once a minute. */
 export async function vacuum(sql: Sql): Promise<void> {
   const churned = await sql<{ name: string }[]>`
-    select name from unnest(array['arrivals', 'lanes', 'leases', 'reservations', 'turns', 'queue_turns', 'counts']) name
+    select name from unnest(${churnedTables}::text[]) name
     where pg_stat_get_dead_tuples(('weir.' || name)::regclass) > 1000 + pg_stat_get_live_tuples(('weir.' || name)::regclass) / 5`;
   for (const { name } of churned) await sql`vacuum (skip_locked) weir.${sql(name)}`;
 }

@@ -44,6 +44,10 @@ interface RunnerEvents {
   onlyStuck: [HeldJob[]];
   /** It holds nothing, all is settled, and its last exchange found nothing to take. */
   idle: [];
+  /** A schedule was changed or asked to run. */
+  schedules: [];
+  /** It has begun to drain. */
+  draining: [];
   /** It holds nothing and will take nothing more. */
   ended: [];
 }
@@ -56,6 +60,8 @@ export class Runner extends EventEmitter<RunnerEvents> {
   private readonly ticker: NodeJS.Timeout;
   private readonly timing: ReturnType<typeof leaseTiming>;
   private draining = false;
+  /** By channel, whether a rate limit waits to hear of starts. */
+  private readonly starting = [false, false];
   /** When what is still running is to be interrupted. */
   private interruptAt = Number.POSITIVE_INFINITY;
   private lost = false;
@@ -83,7 +89,8 @@ export class Runner extends EventEmitter<RunnerEvents> {
 
   /** Passes on a notification. A worker with no room has no use for new work. */
   notify(topic: string): void {
-    if (topic === 'cancel' ? this.slots.size > 0 : this.slots.size < this.options.concurrency)
+    if (topic === 'schedules') this.emit('schedules');
+    else if (topic === 'cancel' ? this.slots.size > 0 : this.slots.size < this.options.concurrency)
       this.couriers[0].wake();
   }
 
@@ -98,6 +105,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
     this.interruptAt = Math.min(this.interruptAt, monotonicMs() + graceMs);
     if (this.draining) return;
     this.draining = true;
+    this.emit('draining');
     this.slots.giveBack();
     this.couriers[0].wake();
   }
@@ -125,6 +133,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
     const weights = [...this.options.handlers.values()].map((handler) => slotWeight(handler.recentRuntimeMs));
     const memory = this.options.admission.appetite(() => this.slots.sideBySide, this.slots.size === 0, now);
     const appetite = this.overflow.share({ ...room, ...memory, weights }, channel);
+    if (this.starting[channel]) appetite.unstarted = this.slots.unstarted;
     return this.options.pacer?.ration(appetite, [...this.options.handlers.keys()]) ?? appetite;
   }
 
@@ -143,6 +152,9 @@ export class Runner extends EventEmitter<RunnerEvents> {
     if (this.options.pacer) for (const job of chains.flat()) this.options.pacer.claimed(job);
     if (this.draining) for (const job of chains.flat()) this.report({ id: job.id, outcome: 'released' }, job);
     else this.slots.add(chains);
+    this.starting[channel] = reply.status === 'applied' ? reply.starting : reply.status === 'replayed';
+    // Their rate limits' windows run from the next exchange, so the sooner it is made the less of the rate is lost.
+    if (claimed && this.starting[channel]) this.couriers[channel].wake();
 
     if (reply.status === 'applied') {
       const admitsMore = channel === 0 && this.options.admission.hear(reply.promisedByOthers);
@@ -173,6 +185,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
     this.options.vitals.heartbeat = now;
     this.checkLease(now);
     this.slots.tick(now);
+    for (const [channel, courier] of this.couriers.entries()) if (this.starting[channel]) courier.wake();
     if (now >= this.interruptAt) {
       const reason = new DOMException('The worker is stopping; the job will run again.', 'AbortError');
       for (const job of this.slots.runningJobs) abortJob(job, 'interrupted', reason);

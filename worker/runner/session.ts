@@ -11,6 +11,7 @@ import { adoptRelease, storeRelease } from '../../lib/workers/releases.ts';
 import { Admission, type ProcessLimits } from '../admission/admission.ts';
 import { log } from '../log.ts';
 import { repeat } from '../repeat.ts';
+import { startScheduler } from '../scheduler.ts';
 import type { GuardData } from './guard.ts';
 import { handlersOf } from './handlers.ts';
 import { type Pacer, Runner } from './runner.ts';
@@ -33,6 +34,7 @@ export interface SessionOptions {
 
 export interface Session {
   runner: Runner;
+  releaseId: string;
   /** Resolves when the runner has ended and everything is closed. */
   closed: Promise<void>;
   /** Stops keeping the process alive. Handlers that are still running keep their lease for as long as it lives. */
@@ -53,9 +55,10 @@ export async function openSession(config: Config, options: SessionOptions): Prom
   const admission = new Admission([...handlers.values()], config.systemMemory, limits, firstFor);
 
   let lease: Lease;
+  let releaseId: string;
   try {
     await admission.footprints.sync(sql);
-    const releaseId = await storeRelease(sql, config);
+    releaseId = await storeRelease(sql, config);
     lease = await registerWorker(
       sql,
       { pool, poolHostId, releaseId, concurrency, queues, handlers: [...handlers.keys()] },
@@ -110,9 +113,14 @@ export async function openSession(config: Config, options: SessionOptions): Prom
 
   if (!handOver) runner.on('hindered', () => runner.waiveAlone());
 
+  // Whoever paces a worker also decides when its schedules fire.
+  const schedules = options.pacer ? {} : config.schedules;
+  const scheduler = startScheduler({ sql: shared, weir, schedules, releaseId });
+  runner.on('schedules', scheduler.wake).once('draining', scheduler.stop);
+
   const closed = once(runner, 'ended').then(async () => {
     // The lease ends last, because a supervised process that has none is killed.
-    const farewell = Promise.all([stopFlushing(), weir.close()])
+    const farewell = Promise.all([stopFlushing(), scheduler.stop().then(weir.close)])
       .then(() => retireWorker(sql, workerId))
       .catch((error: unknown) => log.warn({ error }, 'Could not end the lease; it runs out by itself'));
     await Promise.race([farewell, once(AbortSignal.timeout(leaseMs / 3), 'abort')]);
@@ -123,5 +131,5 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     guard.unref();
     void stopFlushing();
   };
-  return { runner, closed, unref };
+  return { runner, releaseId, closed, unref };
 }

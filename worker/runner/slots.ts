@@ -53,6 +53,11 @@ export class Slots {
     return this.runningJobs.concat(this.lineup.heads, this.alone?.startedAt === 0 ? this.alone : []);
   }
 
+  /** The ids of those whose handlers have yet to be called. */
+  get unstarted(): number[] {
+    return this.sideBySide.filter((job) => job.startedAt === 0 || job.checking).map((job) => job.id);
+  }
+
   /** Since when the other slots have been kept empty for a job that must run alone. */
   get idledSince(): number | undefined {
     return this.running.length > 1 ? this.alone?.claimedAt : undefined;

@@ -61,7 +61,8 @@ export class Clock {
     const [{ at }] = await this.sql<[{ at: Date | null }]>`
       select least(
         (select min(ready_at) from weir.delayed where ready_at < weir.parked_until()),
-        (select min(due_at) from weir.wakeups)
+        (select min(due_at) from weir.wakeups),
+        (select min(next_at) from weir.schedules where removed_at is null and next_at > now())
       ) as at`;
     return at;
   }

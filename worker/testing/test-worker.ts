@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { clientOn } from '../../lib/client/index.ts';
 import type { Config } from '../../lib/config/define.ts';
 import type { Sql } from '../../lib/db/connect.ts';
+import { fireSchedules } from '../../lib/schedules/fire.ts';
 import { maintenanceTasks } from '../maintenance/tasks.ts';
 import { openSession, type Session } from '../runner/session.ts';
 import { Shift } from './shift.ts';
@@ -59,8 +61,15 @@ export class TestWorker {
     }
   }
 
-  /** Does each maintenance task to its end, whether or not its interval has passed. */
-  async maintain(): Promise<void> {
+  /** Fires the schedules that are due, and does each maintenance task whether or not its interval has passed. */
+  private async maintain(): Promise<void> {
+    const { sql, config, session } = this;
+    await fireSchedules({
+      sql,
+      weir: clientOn(sql, config),
+      schedules: config.schedules,
+      releaseId: session.releaseId,
+    });
     for (const [name, { pass }] of Object.entries(maintenanceTasks(this.config.leaseMs))) {
       if (!skippedTasks.has(name)) while ((await pass(this.sql)) === true);
     }

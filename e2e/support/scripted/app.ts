@@ -24,7 +24,11 @@ import { readLines, readRuns } from './trace.ts';
 export type Script = string | string[];
 
 /** A config whose jobs follow scripts. By default it has one job, named `job`. */
-export interface Settings extends Omit<ConfigOptions, 'jobs'> {
+export interface Settings extends Omit<ConfigOptions, 'jobs' | 'schedules'> {
+  schedules?: Record<
+    string,
+    { cron: string; job: string; input?: Script; timezone?: string; overlap?: 'skip' | 'allow' }
+  >;
   jobs?: Record<string, Omit<JobOptions<Script, Script>, 'run' | 'failed'> & { failed?: Script }>;
 }
 

@@ -8,15 +8,16 @@ if (isOpen('brokenConfig')) {
 
 if (isOpen('hangingConfig')) await new Promise(() => {});
 
-const { jobs, ...settings } = JSON.parse(process.env.SCRIPT_SETTINGS);
+const { jobs, schedules = {}, ...settings } = JSON.parse(process.env.SCRIPT_SETTINGS);
 
-export default defineConfig({
-  ...settings,
-  jobs: Object.entries(jobs).map(([name, { failed, ...options }]) =>
-    defineJob(name, {
-      ...options,
-      run: (script, ctx) => perform(script, ctx),
-      failed: failed === undefined ? undefined : (_script, error, ctx) => perform(failed, ctx, error),
-    }),
-  ),
-});
+const definitions = Object.entries(jobs).map(([name, { failed, ...options }]) =>
+  defineJob(name, {
+    ...options,
+    run: (script, ctx) => perform(script, ctx),
+    failed: failed === undefined ? undefined : (_script, error, ctx) => perform(failed, ctx, error),
+  }),
+);
+for (const schedule of Object.values(schedules))
+  schedule.job = definitions.find(({ name }) => name === schedule.job);
+
+export default defineConfig({ ...settings, jobs: definitions, schedules });
