@@ -12,7 +12,9 @@ begin
       'spentAttempts', json_agg(spent_attempts), 'crashes', json_agg(crashes),
       'waitedMs', json_agg((date_part('epoch', p_at - ready_at) * 1000)::bigint),
       'inputs', json_agg(input),
-      'unprepared', json_object_agg(id, unprepared) filter (where unprepared is not null)
+      'unprepared', json_object_agg(id, unprepared) filter (where unprepared is not null),
+      'runIds', json_object_agg(id, run_id::text) filter (where run_id is not null),
+      'traceparents', json_object_agg(id, traceparent) filter (where traceparent is not null)
     )
     from (select unnest(job_ids) as job_id from unnest(p_chains)) claimed,
       lateral (select * from weir.jobs where id = claimed.job_id offset 0) job

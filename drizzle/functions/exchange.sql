@@ -6,7 +6,7 @@
 create or replace function weir.exchange(
   p_worker_id bigint, p_channel integer, p_version bigint,
   p_completed bigint[], p_started_ago integer[], p_ended_ago integer[], p_results json, p_runs json,
-  p_draining boolean, p_appetite json
+  p_draining boolean, p_appetite json, p_moves json, p_transitions json, p_branches json
 ) returns json language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set jit = off set plan_cache_mode = force_generic_plan as $$
@@ -43,6 +43,7 @@ begin
       v_lease, v_worker.host || ':' || v_worker.pid, p_completed, p_started_ago, p_ended_ago, p_results
     );
   end if;
+  if p_moves is not null then perform weir.apply_moves(p_moves, p_transitions, p_branches); end if;
 
   v_at := weir.lock_admission();
   if p_runs is not null then

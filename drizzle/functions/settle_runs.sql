@@ -8,11 +8,14 @@ declare
   c_most_strikes constant integer := 3;
   v_worker text := p_worker.host || ':' || p_worker.pid;
   v_again bigint[];
+  v_of_runs bigint[];
+  v_retried bigint[];
   v_hooks json;
   v_hook_inputs json;
 begin
   with run as (
-    select job.id, job.name, job.queue, job.group_name, job.priority, job.ready_at, run.outcome, run.error,
+    select job.id, job.name, job.queue, job.group_name, job.priority, job.ready_at, job.run_id,
+      job.traceparent, run.outcome, run.error,
       run."delayMs" as delay_ms, run.hints, run.strike::integer as strike,
       now() - run."startedAgoMs" * interval '1 millisecond' as started_at,
       now() - coalesce(run."endedAgoMs", 0) * interval '1 millisecond' as finished_at,
@@ -67,15 +70,19 @@ begin
     from run where final_state is not null
   )
   select array_agg(id) filter (where final_state is null),
+    array_agg(id) filter (where final_state is null and run_id is not null),
+    array_agg(id) filter (where final_state is null and run_id is not null and spends = 1),
     json_agg(json_build_object(
-      'name', name || ':failed', 'queue', queue, 'priority', priority, 'cost', 0, 'maxAttempts', 3
+      'name', name || ':failed', 'queue', queue, 'priority', priority, 'cost', 0, 'maxAttempts', 3,
+      'traceparent', traceparent
     )) filter (where final_state = 'failed' and has_hook),
     json_agg(json_build_object(
       'jobId', id::text, 'input', (select input from weir.jobs where jobs.id = run.id), 'error', error
     )) filter (where final_state = 'failed' and has_hook)
-  into v_again, v_hooks, v_hook_inputs
+  into v_again, v_of_runs, v_retried, v_hooks, v_hook_inputs
   from run;
 
+  if v_of_runs is not null then perform weir.wake_runs(weir.park_jobs(v_of_runs, v_retried)); end if;
   if v_again is not null then perform weir.place_jobs(v_again, p_at); end if;
   -- The `failed` hook is a job of its own, committed with the failure, so a crash cannot lose it.
   if v_hooks is not null then

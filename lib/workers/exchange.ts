@@ -1,4 +1,5 @@
 import { type Sql, underAdmissionLock } from '../db/connect.ts';
+import type { EncodedMove } from '../runs/move.ts';
 import { monotonicMs } from './clock.ts';
 import type { Appetite, Channel, Completion, Reply, Report, Settlement } from './protocol.ts';
 
@@ -20,6 +21,14 @@ export async function exchange(sql: Sql, request: ExchangeRequest): Promise<Repl
   const completed = reports.filter((report) => report.outcome === 'completed');
   const others = reports.filter((report) => report.outcome !== 'completed');
   const column = (value: (job: Completion) => number) => `{${completed.map(value).join()}}`;
+  const moves = completed.filter((job) => job.move).map((job) => job.move as EncodedMove);
+  const rows = (part: keyof EncodedMove) =>
+    moves.length > 0
+      ? `[${moves
+          .map((move) => move[part])
+          .filter(Boolean)
+          .join()}]`
+      : null;
 
   const [row] = await underAdmissionLock(
     sql,
@@ -31,7 +40,8 @@ export async function exchange(sql: Sql, request: ExchangeRequest): Promise<Repl
         ${column((job) => Math.floor(now - job.endedAt))}::text::integer[],
         ${`[${completed.map((job) => job.result).join()}]`}::text::json,
         ${others.length > 0 ? encodeSettlements(others) : null}::text::json,
-        ${draining}, ${JSON.stringify({ ...appetite, process_room: processRoom, host_room: hostRoom })}::text::json
+        ${draining}, ${JSON.stringify({ ...appetite, process_room: processRoom, host_room: hostRoom })}::text::json,
+        ${rows('move')}::text::json, ${rows('transitions')}::text::json, ${rows('branches')}::text::json
       ) as reply`,
   );
   return (row as { reply: Reply }).reply;

@@ -1,5 +1,6 @@
 import type { Hints, ResolvedHints } from '../jobs/hints.ts';
 import type { AttemptOutcome, RecordedError } from '../jobs/types.ts';
+import type { EncodedMove } from '../runs/move.ts';
 
 /** How a worker must treat a job; see `weir.job_mode`. */
 export type JobMode = 'run' | 'prepare' | 'apart' | 'alone';
@@ -15,6 +16,8 @@ export interface Completion {
   endedAt: number;
   /** JSON. */
   result: string;
+  /** What a run's own job has to tell its run. */
+  move?: EncodedMove;
 }
 
 /** Any other way in which a job leaves a worker. Without `startedAt` it leaves no attempt on record. */
@@ -72,6 +75,9 @@ export interface Claimed {
   inputs: unknown[];
   /** By id, the enqueue options of the jobs that are to be prepared and not run. */
   unprepared: Record<number, Hints> | null;
+  /** By id, for the jobs that have one. */
+  runIds: Record<number, string> | null;
+  traceparents: Record<number, string> | null;
 }
 
 /** The answer to an exchange. */

@@ -1,4 +1,5 @@
 import type { Sql } from '../../lib/db/connect.ts';
+import { lengthOf } from '../../lib/runs/move.ts';
 import { exchange } from '../../lib/workers/exchange.ts';
 import type { Appetite, Channel, Reply, Report } from '../../lib/workers/protocol.ts';
 import { aheadMs } from '../admission/claim-ahead.ts';
@@ -111,7 +112,7 @@ export class Courier {
   private nextBatch(): Report[] {
     let length = 0;
     const last = this.outbox.findIndex((report) => {
-      if (report.outcome === 'completed') length += report.result.length;
+      if (report.outcome === 'completed') length += report.result.length + lengthOf(report.move);
       return length > mostResultLength;
     });
     return this.outbox.slice(0, last < 0 ? undefined : last + 1);

@@ -20,6 +20,9 @@ export interface HeldJob {
   crashes: number;
   /** The enqueue options of a job that is to be prepared and not run. */
   unprepared: Hints | undefined;
+  /** The run that it is part of, or that pays for it. */
+  runId: string | undefined;
+  traceparent: string | undefined;
   /** Times on the monotonic clock. */
   readyAt: number;
   claimedAt: number;
@@ -52,6 +55,8 @@ export function holdChains(claimed: Claimed, channel: Channel, handlers: Map<str
         attempt: (claimed.spentAttempts[index] as number) + 1,
         crashes: claimed.crashes[index] as number,
         unprepared: claimed.unprepared?.[id],
+        runId: claimed.runIds?.[id],
+        traceparent: claimed.traceparents?.[id],
         readyAt: now - (claimed.waitedMs[index] as number),
         claimedAt: now,
         startedAt: 0,

@@ -1,25 +1,35 @@
 import ms from 'ms';
 import type { Client } from '../../lib/client/index.ts';
 import { retryDelayMs } from '../../lib/jobs/backoff.ts';
-import type { AnyJob, JobContext } from '../../lib/jobs/define.ts';
+import type { AnyJob } from '../../lib/jobs/define.ts';
+import { hintsToPrepare } from '../../lib/jobs/edited-hints.ts';
 import { parseInput, resolveHints } from '../../lib/jobs/hints.ts';
 import { encodeJson } from '../../lib/jobs/json.ts';
 import { recordError } from '../../lib/jobs/record-error.ts';
 import { PermanentError, Snooze } from '../../lib/jobs/signals.ts';
+import { traceAttempt } from '../../lib/telemetry/spans.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import type { Report, Settlement } from '../../lib/workers/protocol.ts';
-import { type HeldJob, signalOf } from './held-job.ts';
+import { Obsolete, type Performed, type RunDesk } from '../runs/desk.ts';
+import { contextOf } from './context.ts';
+import type { HeldJob } from './held-job.ts';
 
 /** What every run needs from its worker. */
 export interface RunEnvironment {
   weir: Client;
+  runs: RunDesk;
   maxResultBytes: number;
 }
 
 type Ending = Omit<Settlement, 'id' | 'startedAt' | 'endedAt'>;
 
 /** Runs or prepares one job, and says how it went once its handler has really ended. It never rejects. */
-export async function runJob(held: HeldJob, { weir, maxResultBytes }: RunEnvironment): Promise<Report> {
+export function runJob(held: HeldJob, environment: RunEnvironment): Promise<Report> {
+  return held.unprepared ? attempt(held, environment) : traceAttempt(held, () => attempt(held, environment));
+}
+
+async function attempt(held: HeldJob, environment: RunEnvironment): Promise<Report> {
+  const { maxResultBytes } = environment;
   const { job } = held.handler;
   let input: unknown;
   try {
@@ -30,23 +40,22 @@ export async function runJob(held: HeldJob, { weir, maxResultBytes }: RunEnviron
       if (aborted) return ended(held, aborted);
     }
     if (held.unprepared)
-      return { id: held.id, outcome: 'prepared', hints: resolveHints(job, input, held.unprepared) };
+      return {
+        id: held.id,
+        outcome: 'prepared',
+        hints: resolveHints(job, input, hintsToPrepare(job, held.unprepared)),
+      };
   } catch (thrown) {
     const { name, message } = recordError(thrown);
     return ended(held, { outcome: 'failed', error: { name, message }, permanent: true, badInput: true });
   }
 
-  const ctx: JobContext = {
-    jobId: String(held.id),
-    attempt: held.attempt,
-    weir,
-    get signal() {
-      return signalOf(held);
-    },
-  };
+  const ctx = contextOf(held, environment);
   let value: unknown;
+  let report: Performed['report'];
   try {
-    value = await job.run(input, ctx);
+    if (held.runId === undefined) value = await job.run(input, ctx);
+    else ({ value, report } = await environment.runs.perform(held, held.runId, input, ctx));
   } catch (thrown) {
     return ended(held, abortedEnding(held) ?? thrownEnding(held, thrown));
   }
@@ -57,7 +66,15 @@ export async function runJob(held: HeldJob, { weir, maxResultBytes }: RunEnviron
   try {
     const result =
       value === undefined ? 'null' : encodeJson(value, { what: 'result', maxBytes: maxResultBytes });
-    return { id: held.id, outcome: 'completed', startedAt: held.startedAt, endedAt: monotonicMs(), result };
+    const move = report && (await report(result));
+    return {
+      id: held.id,
+      outcome: 'completed',
+      startedAt: held.startedAt,
+      endedAt: monotonicMs(),
+      result,
+      move,
+    };
   } catch (thrown) {
     const message = `The handler finished and is not run again, but its result cannot be stored. ${recordError(thrown).message}`;
     return ended(held, { outcome: 'failed', error: { name: 'InvalidResult', message }, permanent: true });
@@ -91,6 +108,7 @@ function thrownEnding({ handler, attempt }: HeldJob, thrown: unknown): Ending {
   let permanent = false;
   try {
     if (thrown instanceof Snooze) return { outcome: 'snoozed', delayMs: thrown.delayMs };
+    if (thrown instanceof Obsolete) return { outcome: 'cancelled' };
     permanent = thrown instanceof PermanentError;
   } catch {
     // Even `instanceof` throws on a revoked proxy; that is an ordinary failure.
