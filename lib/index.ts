@@ -1,3 +1,5 @@
+export type { AuditEntry } from './audit/types.ts';
+export type { AuditFilter } from './client/audit.ts';
 export { type Client, type ClientOptions, createClient, type EnqueueOptions } from './client/index.ts';
 export type { JobFilter } from './client/jobs.ts';
 export type { Transaction } from './client/transaction.ts';

@@ -1,5 +1,6 @@
 import { operations } from '../operations/index.ts';
 import type { GroupStatus, QueueStatus } from '../overview/types.ts';
+import { type AuditControls, auditControls } from './audit.ts';
 import type { Call } from './call.ts';
 import { type JobControls, jobControls } from './jobs.ts';
 import { type LimitControls, limitControls } from './limits.ts';
@@ -13,6 +14,7 @@ export interface Controls {
   groups: LimitControls<GroupStatus>;
   pools: PoolControls;
   schedules: ScheduleControls;
+  audit: AuditControls;
 }
 
 /** Gathers each feature's controls. */
@@ -23,5 +25,6 @@ export function createControls(call: Call): Controls {
     groups: limitControls(call, operations.groups),
     pools: poolControls(call),
     schedules: scheduleControls(call),
+    audit: auditControls(call),
   };
 }

@@ -29,7 +29,10 @@ export function optionsObject<Shape extends z.ZodRawShape>(shape: Shape) {
 /** A whole number within bounds. */
 export function wholeNumber(min: number, max: number) {
   const rule = `must be a whole number from ${figure(min)} to ${figure(max)}`;
-  return z.number(rule).refine((value) => Number.isInteger(value) && value >= min && value <= max, rule);
+  return z
+    .number(rule)
+    .refine((value) => Number.isInteger(value) && value >= min && value <= max, rule)
+    .meta({ type: 'integer', minimum: min, maximum: max });
 }
 
 /** A path as JavaScript would write it, such as `input.items[2]["unit price"]`. */

@@ -4,6 +4,7 @@ import { optionsObject } from '../config/validate.ts';
 import { operations } from '../operations/index.ts';
 import { defineOperation, type Operation } from '../operations/operation.ts';
 import { scheduleRoutes } from '../schedules/routes.ts';
+import { searchRoutes } from '../search/routes.ts';
 import type { Endpoint } from './match.ts';
 
 /** A method and path under /api/v1, and the operation that answers it. */
@@ -47,6 +48,7 @@ export const routes: Route[] = [
   { method: 'GET', path: '/overview', operation: operations.overview.get },
   { method: 'GET', path: '/metrics', operation: operations.metrics.get },
   { method: 'GET', path: '/audit', operation: operations.audit.list },
+  { method: 'GET', path: '/audit/facets', operation: operations.audit.facets },
 
   { method: 'GET', path: '/jobs', operation: jobs.list },
   { method: 'POST', path: '/jobs', operation: jobs.enqueue, status: 201, maxBodyBytes: 16 * 1024 * 1024 },
@@ -73,6 +75,7 @@ export const routes: Route[] = [
   { method: 'POST', path: '/pools/:name/restart', operation: pools.restart },
 
   ...scheduleRoutes,
+  ...searchRoutes,
 
   { method: 'GET', path: '/users', operation: userOperations.list },
   { method: 'POST', path: '/users', operation: userOperations.add, status: 201 },

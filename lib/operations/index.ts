@@ -1,4 +1,4 @@
-import { listAudit } from '../audit/list.ts';
+import { listAudit, listAuditFacets } from '../audit/list.ts';
 import { groupReader } from '../groups/reader.ts';
 import { cancelJobs, deleteJobs, retryJobs } from '../jobs/actions.ts';
 import { countJobs, listJobNames } from '../jobs/counts.ts';
@@ -32,5 +32,5 @@ export const operations = {
   groups: limitOperations(groupReader),
   pools: poolOperations,
   schedules: scheduleOperations,
-  audit: { list: listAudit },
+  audit: { list: listAudit, facets: listAuditFacets },
 };

@@ -23,6 +23,8 @@ const commands = [
   import('./groups.ts'),
   import('./pools.ts'),
   import('./schedules.ts'),
+  import('./audit.ts'),
+  import('./openapi.ts'),
   import('./users.ts'),
   import('./tokens.ts'),
 ];

@@ -62,7 +62,7 @@ export class Clock {
       select least(
         (select min(ready_at) from weir.delayed where ready_at < weir.parked_until()),
         (select min(due_at) from weir.wakeups),
-        (select min(next_at) from weir.schedules where removed_at is null and next_at > now())
+        (select min(next_at) from weir.schedules where removed_at is null)
       ) as at`;
     return at;
   }
