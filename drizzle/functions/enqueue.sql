@@ -1,8 +1,11 @@
--- Enqueues a job from any language, in the caller's transaction, and returns its id. It has the client's
--- limits. A worker that knows the job checks the input against its schema and fills in the other hints.
+-- Enqueues a job from any language, in the caller's transaction, and returns its id, or that of the job
+-- that has its key. It has the client's limits.
+-- A worker that knows the job checks the input against its schema and fills in the other hints.
 create or replace function weir.enqueue(name text, input jsonb, options jsonb default '{}')
 returns bigint language plpgsql as $$
 declare
+  c_hints constant text[] := '{queue,priority,concurrencyGroup,concurrencyLimit,costUnits,maxAttempts,tags}';
+  c_others constant text[] := '{delay,runAt,idempotencyKey,uniqueKey,traceparent}';
   v_hints jsonb := coalesce(nullif(options, 'null'), '{}');
   v_spec jsonb := jsonb_build_object('name', name);
   v_key text;
@@ -19,9 +22,8 @@ begin
   end if;
 
   for v_key, v_value in select * from jsonb_each(v_hints) loop
-    if v_key <> all ('{queue,priority,concurrencyGroup,concurrencyLimit,costUnits,maxAttempts,tags,delay,runAt}') then
-      perform weir.refuse('an option', 'must be one of queue, priority, concurrencyGroup, concurrencyLimit, '
-        'costUnits, maxAttempts, tags, delay, runAt', to_jsonb(v_key));
+    if v_key <> all (c_hints || c_others) then
+      perform weir.refuse('an option', 'must be one of ' || array_to_string(c_hints || c_others, ', '), to_jsonb(v_key));
     end if;
     continue when v_value = 'null';
     v_value := case v_key
@@ -34,6 +36,10 @@ begin
       when 'tags' then weir.require_tags(v_value)
       when 'delay' then weir.require_duration(v_key, v_value)
       when 'runAt' then weir.require_instant(v_key, v_value)
+      when 'idempotencyKey' then weir.require_key(v_key, v_value)
+      when 'uniqueKey' then weir.require_key(v_key, v_value)
+      -- A later version of the format may be longer; it begins the same.
+      when 'traceparent' then to_jsonb(left(v_value #>> '{}', 55))
     end;
     v_spec := v_spec || jsonb_build_object(
       case v_key when 'concurrencyGroup' then 'group' when 'costUnits' then 'cost' when 'delay' then 'delayMs' else v_key end,
@@ -55,6 +61,6 @@ begin
       end if;
     end loop;
   end if;
-  v_spec := v_spec || jsonb_build_object('unprepared', jsonb_strip_nulls(v_hints) - 'delay' - 'runAt');
+  v_spec := v_spec || jsonb_build_object('unprepared', jsonb_strip_nulls(v_hints) - c_others);
   return (weir.insert_jobs(json_build_array(v_spec), '{1}', json_build_array(input)))[1];
 end $$;

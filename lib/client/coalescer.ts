@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sql } from '../db/connect.ts';
 import { type BulkWrite, fitsStatement, runOn, writeItems } from '../db/statement.ts';
+import { WeirError } from '../errors.ts';
 
 /** Writes a call's items, all or none, and resolves with their answers once they are committed. */
 export type Coalescer<Item> = (items: Item[]) => Promise<string[]>;
@@ -9,6 +10,7 @@ interface Call<Item> {
   items: Item[];
   characters: number;
   mayWait: boolean;
+  blockedSince?: number;
   resolve(answers: string[]): void;
   reject(error: unknown): void;
 }
@@ -20,6 +22,7 @@ const maxStatementsInFlight = 2;
 const impatiently = " where set_config('lock_timeout', '25ms', true) is not null";
 
 const longestPauseMs = 500;
+const longestBlockMs = 30_000;
 
 /** Shares statements, and so commits, among the calls that arrive together or while others are in flight. */
 export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalescer<Item> {
@@ -61,13 +64,13 @@ export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalesce
       }
     } catch (error) {
       const code = error instanceof sql.PostgresError ? error.code : '';
-      const blocked = /^(55P03|40P01)/.test(code) && calls.some((call) => call.mayWait);
+      const blocked = /^(55P03|40P01|40001)/.test(code) && calls.some((call) => call.mayWait);
       // After any other error, such as a lost connection, it may have committed, and must not be sent again.
       const refusedData = /^(22|23|54|P0)/.test(code);
       if (calls.length > 1 && (blocked || refusedData)) {
         for (const some of divide(calls, blocked)) await send(some);
       } else if (blocked) {
-        void retryAside(calls, pauseMs);
+        void retryAside(calls[0] as Call<Item>, pauseMs);
       } else {
         for (const call of calls) call.reject(error);
       }
@@ -75,15 +78,22 @@ export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalesce
   }
 
   /** Blocked calls take turns on one connection, so that any number of them leave the pool to the rest. */
-  async function retryAside(calls: Call<Item>[], pauseMs: number): Promise<void> {
+  async function retryAside(call: Call<Item>, pauseMs: number): Promise<void> {
+    call.blockedSince ??= performance.now();
+    if (performance.now() - call.blockedSince > longestBlockMs) {
+      const message =
+        `Nothing was written, because another transaction has held the same key for ${longestBlockMs / 1000} s. ` +
+        'Try again once it has ended; `weir doctor` names the oldest one.';
+      return call.reject(new WeirError('conflict', message));
+    }
     await sleep(pauseMs);
-    lastRetry = lastRetry.then(() => send(calls, Math.min(2 * pauseMs, longestPauseMs)));
+    lastRetry = lastRetry.then(() => send([call], Math.min(2 * pauseMs, longestPauseMs)));
   }
 
   return (items) => {
     const characters = items.reduce((sum, item) => sum + bulk.charactersOf(item), 0);
     if (!fitsStatement(items.length, characters))
-      return sql.begin((tx) => writeItems(runOn(tx), bulk, items));
+      return sql.begin('isolation level read committed', (tx) => writeItems(runOn(tx), bulk, items));
     const mayWait = bulk.mayWait !== undefined && items.some(bulk.mayWait);
     return new Promise((resolve, reject) => {
       waiting.push({ items, characters, mayWait, resolve, reject });

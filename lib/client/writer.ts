@@ -68,6 +68,12 @@ export function createWriter(database: Database, calls: Pending) {
         return run ? writeItems(run, bulk, items) : coalescerOf(bulk)(items);
       }),
 
+    /** Writes items on the pool, whatever transaction the call is made in. */
+    writeApart: <Item>(bulk: BulkWrite<Item>, items: Item[]): Promise<string[]> => coalescerOf(bulk)(items),
+
+    /** Whether a write made here, with this option, would be part of a transaction. */
+    joins: (tx: GivenTransaction): boolean => tx != null || currentScope(database) !== undefined,
+
     /** Runs several statements, all or none. */
     writeTogether: <Prepared, Result>(
       tx: GivenTransaction,
@@ -77,7 +83,9 @@ export function createWriter(database: Database, calls: Pending) {
       join(tx, prepare, (prepared, run) =>
         run
           ? perform(prepared, run)
-          : (database().begin((own) => perform(prepared, runOn(own))) as Promise<Result>),
+          : (database().begin('isolation level read committed', (own) =>
+              perform(prepared, runOn(own)),
+            ) as Promise<Result>),
       ),
   };
 }

@@ -2,6 +2,8 @@ import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { z } from 'zod';
 import type { Client } from '../client/types.ts';
 import { optionsObject, validate } from '../config/validate.ts';
+import type { JobLog } from '../logs/types.ts';
+import type { Once } from '../once/types.ts';
 import { type Duration, duration, type Size, size, timerDuration } from '../units.ts';
 import { type Hints, hintNames, hintSchemas, jobNameSchema } from './hints.ts';
 import type { RecordedError } from './types.ts';
@@ -15,6 +17,14 @@ export interface JobContext {
   signal: AbortSignal;
   /** A client on the worker's database. */
   weir: Client;
+  /** To hand to a provider: the same on every attempt and manual retry, and different for each job. */
+  idempotencyKey: string;
+  /** Runs `fn`, unless that has succeeded under this key in a job of this name; then it gives the stored result. */
+  once: Once;
+  /** Adds a line to the job's log. */
+  log: JobLog;
+  /** Says how far the job is, from 0 to 1. */
+  progress(fraction: number): void;
 }
 
 /** What `defineJob` takes. `Input` is what callers pass, and `Output` what the schema makes of it. */

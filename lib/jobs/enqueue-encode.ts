@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { optionsObject, show, validate } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
+import { currentTraceparent } from '../telemetry/traceparent.ts';
 import { type Duration, duration } from '../units.ts';
 import { type AnyJob, isJobDefinition } from './define.ts';
 import {
@@ -14,6 +15,7 @@ import {
   resolveHints,
 } from './hints.ts';
 import { encodeJson } from './json.ts';
+import { type Key, keyNames, keySchema } from './keys.ts';
 
 /** The options of an enqueue that describe the job itself. */
 export interface JobSettings<Input = unknown> extends Hints<Input> {
@@ -21,9 +23,13 @@ export interface JobSettings<Input = unknown> extends Hints<Input> {
   delay?: Hint<Duration, Input>;
   /** When it may start: a Date, or ISO 8601 text with an offset. */
   runAt?: Hint<Date | string, Input>;
+  /** One job for each name and key, for as long as that job is kept. */
+  idempotencyKey?: Hint<Key, Input>;
+  /** One job for each name and key that has not yet started. */
+  uniqueKey?: Hint<Key, Input>;
 }
 
-/** A job that has passed every check, as the two JSON texts that `weir.insert_jobs` takes. */
+/** A job that has passed every check, as the two JSON texts that `weir.store_jobs` takes. */
 export interface EncodedJob {
   spec: string;
   input: string;
@@ -31,7 +37,7 @@ export interface EncodedJob {
   keyed?: boolean;
 }
 
-/** What describes a job to `weir.insert_jobs`. One enqueued by name has only the hints that the call gave. */
+/** What describes a job to `weir.store_jobs`. One enqueued by name has only the hints that the call gave. */
 export interface JobSpec extends Partial<ResolvedHints> {
   name: string;
   idempotencyKey?: string;
@@ -74,6 +80,8 @@ const settingsSchema = optionsObject({
   ...hintSchemas,
   delay: duration.nullish(),
   runAt: instant.nullish(),
+  idempotencyKey: keySchema.nullish(),
+  uniqueKey: keySchema.nullish(),
 }).refine(({ delay, runAt }) => delay == null || runAt == null, {
   path: ['delay'],
   error: 'cannot be combined with runAt',
@@ -92,23 +100,42 @@ export function createEncoder(job: AnyJob | string, settings: JobSettings, maxBy
     Object.values(settings).some(isFunction) || Object.values(definition?.hints ?? {}).some(isFunction);
   const fixedSpec = varies ? undefined : writeSpec(job, settings, undefined);
   if (varies) settle(definition?.name ?? String(job), withoutFunctions(settings), undefined);
+  const keyed = keyNames.some((key) => settings[key] != null);
   const limits = { what: 'input', maxBytes } as const;
 
   return (value) => {
     const input = encodeJson(value, limits);
-    if (fixedSpec && !definition?.input) return { spec: fixedSpec, input };
+    if (fixedSpec && !definition?.input) return { spec: fixedSpec, input, keyed };
     // The schema and the hints get what the worker will read back, so nothing passes here and fails there.
     const stored: unknown = JSON.parse(input);
     const parsed = definition ? parseInput(definition, stored) : stored;
-    const finish = (output: unknown) => ({ spec: fixedSpec ?? writeSpec(job, settings, output), input });
+    const finish = (output: unknown) => ({
+      spec: fixedSpec ?? writeSpec(job, settings, output),
+      input,
+      keyed,
+    });
     return parsed instanceof Promise ? parsed.then(finish) : finish(parsed);
   };
 }
 
+/** Refuses a key that would make one job of all the inputs. */
+export function requireKeyFunctions(settings: JobSettings): void {
+  const fixed = keyNames.find((key) => settings[key] != null && !isFunction(settings[key]));
+  if (!fixed) return;
+  throw new WeirError(
+    'invalid',
+    `enqueueMany: ${fixed} must be a function of the input, such as (input) => input.id; got ${show(settings[fixed])}.`,
+  );
+}
+
 /** Encodes every input or none; an error names the one at fault. Synchronous if the encoder is. */
-export function encodeAll(encode: Encoder, inputs: readonly unknown[]): EncodedJob[] | Promise<EncodedJob[]> {
+export function encodeAll(
+  encode: Encoder,
+  inputs: readonly unknown[],
+  call = 'enqueueMany',
+): EncodedJob[] | Promise<EncodedJob[]> {
   if (!Array.isArray(inputs)) {
-    throw new WeirError('invalid', `enqueueMany takes an array of inputs; got ${show(inputs)}.`);
+    throw new WeirError('invalid', `${call} takes an array of inputs; got ${show(inputs)}.`);
   }
   const jobs: EncodedJob[] = [];
   const blame = (cause: unknown): never => {
@@ -136,14 +163,14 @@ export function encodeAll(encode: Encoder, inputs: readonly unknown[]): EncodedJ
 
 function writeSpec(job: AnyJob | string, settings: JobSettings, input: unknown): string {
   const name = typeof job === 'string' ? job : job.name;
-  const { delay, runAt, ...hints } = settle(name, settings, input);
-  const timing = { delayMs: delay || undefined, runAt: runAt ?? undefined };
-  if (typeof job !== 'string') return writeFields({ name, ...resolveHints(job, input, hints), ...timing });
+  const { delay, runAt, idempotencyKey, uniqueKey, ...hints } = settle(name, settings, input);
+  const own = { delayMs: delay || undefined, runAt: runAt ?? undefined, idempotencyKey, uniqueKey };
+  if (typeof job !== 'string') return writeFields({ name, ...resolveHints(job, input, hints), ...own });
 
   // The explicit hints are kept apart, so that the worker that knows the job can lay them over its own.
   const { concurrencyGroup: group, costUnits: cost, tags, ...rest } = hints;
   const distinctTags = tags?.length ? [...new Set(tags)] : undefined;
-  return writeFields({ name, ...rest, group, cost, tags: distinctTags, ...timing, unprepared: hints });
+  return writeFields({ name, ...rest, group, cost, tags: distinctTags, ...own, unprepared: hints });
 }
 
 function settle(name: string, settings: JobSettings, input: unknown): z.output<typeof settingsSchema> {
@@ -162,6 +189,7 @@ function withoutFunctions(settings: JobSettings): JobSettings {
 }
 
 function writeFields(fields: Record<string, unknown>): string {
+  fields.traceparent = currentTraceparent();
   fields.tags ??= undefined;
   fields.concurrencyLimit ??= undefined;
   return JSON.stringify(fields);

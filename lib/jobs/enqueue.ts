@@ -6,8 +6,15 @@ import { defaultMaxBytes } from './json.ts';
 
 export type { Enqueued };
 
+/** The input limit that the workers have stored, for callers that have no config. */
+export async function storedInputLimit(sql: Queryable): Promise<number> {
+  const [release] = await sql<{ maxBytes: number | null }[]>`
+    select (settings ->> 'maxInputBytes')::int as max_bytes from weir.releases where current`;
+  return release?.maxBytes ?? defaultMaxBytes;
+}
+
 /**
- * Enqueues a job for a caller that has no config, within the input limit that the workers have stored.
+ * Enqueues a job for a caller that has no config.
  * The options are checked here; a worker that knows the job checks its input and fills in its hints.
  */
 export async function enqueueByName(
@@ -16,8 +23,6 @@ export async function enqueueByName(
   input: unknown,
   options: JobSettings | Record<string, unknown> = {},
 ): Promise<Enqueued> {
-  const [release] = await sql<{ maxBytes: number | null }[]>`
-    select (settings ->> 'maxInputBytes')::int as max_bytes from weir.releases where current`;
-  const encode = createEncoder(name, options, release?.maxBytes ?? defaultMaxBytes);
+  const encode = createEncoder(name, options, await storedInputLimit(sql));
   return readEnqueued(await runOn(sql)(jobWrite.statement([await encode(input)])));
 }

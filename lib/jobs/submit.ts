@@ -5,7 +5,7 @@ import { defineOperation } from '../operations/operation.ts';
 import { type Enqueued, enqueueByName } from './enqueue.ts';
 import { jobNameSchema } from './hints.ts';
 
-/** Enqueues a job by hand. Its input stays out of the audit log, which viewers can read. */
+/** Enqueues a job by hand. Its input and keys stay out of the audit log, which viewers can read. */
 export const submitJob = defineOperation({
   name: 'jobs.enqueue',
   role: 'operator',
@@ -15,14 +15,15 @@ export const submitJob = defineOperation({
     options: z.record(z.string(), z.unknown(), 'must be an object').optional(),
   }),
   run: (context, { name, input, options = {} }): Promise<Enqueued> =>
-    context.sql.begin(async (tx) => {
+    context.sql.begin('isolation level read committed', async (tx) => {
       const job = await enqueueByName(tx, name, input, options);
+      if (!job.created) return job;
       await recordChange(tx, context, {
         kind: 'job',
         target: job.id,
         summary: `${name} ${job.id} enqueued`,
         before: null,
-        after: { name, options },
+        after: { name, options: { ...options, idempotencyKey: undefined, uniqueKey: undefined } },
       });
       return job;
     }),

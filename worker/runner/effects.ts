@@ -1,0 +1,57 @@
+import type { WorkerClient } from '../../lib/client/index.ts';
+import type { Sql } from '../../lib/db/connect.ts';
+import { OutputBuffer } from '../../lib/logs/buffer.ts';
+import { uniqueKeyRelease } from '../../lib/once/statements.ts';
+import { onlyRow } from '../../lib/operations/snapshot.ts';
+import { monotonicMs } from '../../lib/workers/clock.ts';
+import type { Report } from '../../lib/workers/protocol.ts';
+import { log } from '../log.ts';
+import type { HeldJob } from './held-job.ts';
+
+/** What a worker keeps for the keys, logs and progress of its jobs. */
+export type Effects = Awaited<ReturnType<typeof openEffects>>;
+
+/** Sets that up for a worker that has registered. */
+export async function openEffects(sql: Sql, workerId: number, { writer }: WorkerClient) {
+  const [, rows] = await sql.batch([
+    sql`set transaction_isolation = 'read committed'`,
+    sql<{ id: string }[]>`
+      insert into weir.installation default values on conflict (sole) do update set sole = true returning id`,
+  ]);
+  return {
+    workerId,
+    installationId: onlyRow(rows).id,
+    writer,
+    output: new OutputBuffer(sql, workerId, (error) => log.debug({ error }, "Could not store jobs' logs")),
+    /** Resolves with whether the job may start. Enqueues from then on make a new job. */
+    freeUniqueKey: (jobId: number): Promise<boolean> =>
+      writer.writeApart(uniqueKeyRelease, [jobId]).then(
+        () => true,
+        (error: unknown) => {
+          log.warn({ error, jobId }, 'Could not free the unique key of a job; putting it off');
+          return false;
+        },
+      ),
+  };
+}
+
+/** Runs an attempt between what must come before it, and what must be stored while the job is still this worker's. */
+export function withEffects(
+  held: HeldJob,
+  effects: Effects,
+  attempt: () => Promise<Report>,
+): Promise<Report> {
+  const run = held.hasUniqueKey
+    ? effects
+        .freeUniqueKey(held.id)
+        .then((freed): Report | Promise<Report> =>
+          freed && !held.aborted ? attempt() : { id: held.id, outcome: 'snoozed', delayMs: 1000 },
+        )
+    : attempt();
+  return run.then((report) =>
+    effects.output.isBehindWith(held.id)
+      ? // Its slot is taken until then, which claiming ahead must reckon with.
+        effects.output.settled().then(() => ({ ...report, endedAt: monotonicMs() }))
+      : report,
+  );
+}
