@@ -1,6 +1,8 @@
 import { WeirError } from '../errors.ts';
-import type { Explanation, Job, JobState, JobSummary, Page } from '../jobs/types.ts';
+import { editJob } from '../jobs/edit.ts';
+import type { Explanation, Job, JobPage, JobState } from '../jobs/types.ts';
 import { operations } from '../operations/index.ts';
+import type { Duration } from '../units.ts';
 import { type Call, nullIfMissing, type Paging, paged } from './call.ts';
 
 /** Jobs that match every field given. */
@@ -10,19 +12,33 @@ export interface JobFilter {
   name?: string;
   group?: string;
   tag?: string;
+  /** The id of a cause of failure, from `failures.list`. */
+  cause?: string;
+  /** A time, or how long ago. It is compared with when a job finished, started, or is or was due. */
+  since?: Date | Duration;
+  until?: Date | Duration;
+  /** A field of the input and its value, such as `'customer.id=42'`. */
+  input?: string;
+  /** Names of jobs to leave out. */
+  hide?: string | string[];
 }
 
-/** A job's id, or a filter. An empty filter changes nothing unless it says `all: true`. */
-type Target = string | (JobFilter & { all?: boolean });
+/** An empty filter changes nothing unless it says `all: true`. */
+export type ActionFilter = JobFilter & { all?: boolean };
+
+/** A job's id, or a filter. */
+type Target = string | ActionFilter;
 
 /** Reads and changes jobs. */
 export interface JobControls {
   /** Null if there is no such job. */
   get(id: string): Promise<Job | null>;
-  list(filter?: JobFilter & Paging): Promise<Page<JobSummary>>;
+  list(filter?: JobFilter & Paging): Promise<JobPage>;
   /** Why a job has not started. */
   explain(id: string): Promise<Explanation>;
   retry(target: Target): Promise<{ count: number }>;
+  /** Gives a finished or scheduled job another input, and runs it now. */
+  edit(id: string, input: unknown): Promise<{ count: number }>;
   cancel(target: Target): Promise<{ count: number }>;
   delete(target: Target): Promise<{ count: number }>;
 }
@@ -35,14 +51,17 @@ export function jobControls(call: Call): JobControls {
     list: async (filter) => call(jobs.list, paged(filter)),
     explain: (id) => call(jobs.explain, { id }),
     retry: async (target) => call(jobs.retry, select(target)),
+    edit: (id, input) => call(editJob, { id, input }),
     cancel: async (target) => call(jobs.cancel, select(target)),
     delete: async (target) => call(jobs.delete, select(target)),
   };
 }
 
+const select = (target: Target) =>
+  typeof target === 'object' ? { filter: definite(target) } : { id: target };
+
 /** A value that is undefined by mistake would widen a filter, such as from one tenant's jobs to everybody's. */
-function select(target: Target): object {
-  if (typeof target !== 'object') return { id: target };
+export function definite(target: ActionFilter): ActionFilter {
   const [missing] =
     Object.entries(target ?? {}).find(([key, value]) => value === undefined && key !== 'all') ?? [];
   if (missing && !target.all) {
@@ -51,5 +70,5 @@ function select(target: Target): object {
       `The filter's ${missing} is undefined. Give it a value, leave it out, or add \`all: true\` to match any.`,
     );
   }
-  return { filter: target };
+  return target;
 }

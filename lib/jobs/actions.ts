@@ -1,41 +1,39 @@
-import { z } from 'zod';
 import { recordChange } from '../audit/record.ts';
+import { runBulkAction } from '../bulk/drive.ts';
+import { actionFilterFields } from '../bulk/select.ts';
 import { optionsObject } from '../config/validate.ts';
 import { underAdmissionLock } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
 import { jobId } from '../operations/fields.ts';
 import { defineOperation, type OperationContext } from '../operations/operation.ts';
 import { onlyRow } from '../operations/snapshot.ts';
-import { actOnFilter, applyAction, type JobAction } from './bulk.ts';
-import { filterFields } from './filter.ts';
 import { locatedJobs, noSuchJob } from './summary.ts';
-import type { JobState } from './types.ts';
+import type { JobState, JobVerb } from './types.ts';
+import { applyAction, jobActions } from './verbs.ts';
 
 const target = optionsObject({
   id: jobId.optional(),
-  filter: optionsObject({ ...filterFields, all: z.boolean('must be true or false').optional() }).optional(),
+  filter: optionsObject(actionFilterFields).optional(),
 }).refine(
   ({ id, filter }) => (id === undefined) !== (filter === undefined),
   'needs either an id or a filter',
 );
 
-function defineAction(action: JobAction) {
+function defineAction(verb: JobVerb) {
   return defineOperation({
-    name: `jobs.${action.verb}`,
-    role: action.role,
+    name: `jobs.${verb}`,
+    role: jobActions[verb].role,
     input: target,
     async run(context, { id, filter = {} }): Promise<{ count: number }> {
-      return {
-        count: await (id === undefined
-          ? actOnFilter(context, action, filter)
-          : actOnJob(context, action, id)),
-      };
+      if (id !== undefined) return { count: await actOnJob(context, verb, id) };
+      return { count: (await runBulkAction(context, verb, { filter })).count };
     },
   });
 }
 
-async function actOnJob(context: OperationContext, action: JobAction, id: string): Promise<number> {
+async function actOnJob(context: OperationContext, verb: JobVerb, id: string): Promise<number> {
   const { sql } = context;
+  const action = jobActions[verb];
   // The job may move on between the look and the change; the next look then says where it went.
   for (let looks = 0; looks < 5; looks += 1) {
     const [job] = await sql<{ state: JobState; name: string; queue: string; cancelling: boolean }[]>`
@@ -49,7 +47,7 @@ async function actOnJob(context: OperationContext, action: JobAction, id: string
         `Job ${id} is ${state}, so it cannot be ${action.done}. ${action.advice}`,
       );
     }
-    if (action.verb === 'cancel' && cancelling) {
+    if (verb === 'cancel' && cancelling) {
       throw new WeirError('conflict', `Job ${id} is already cancelled, and stops when its handler ends.`);
     }
     const entry = recordChange(sql, context, {
@@ -61,7 +59,7 @@ async function actOnJob(context: OperationContext, action: JobAction, id: string
       source: sql`from changed where count > 0`,
     });
     const statement = sql<{ count: number }[]>`
-      with changed as (${applyAction(sql, action, [id], sql`state = ${state}`)}), entry as (${entry})
+      with changed as (${applyAction(sql, verb, [id], sql`state = ${state}`)}), entry as (${entry})
       select count from changed`;
     const { count } = onlyRow(await underAdmissionLock(sql, statement));
     if (count > 0) return count;
@@ -70,32 +68,10 @@ async function actOnJob(context: OperationContext, action: JobAction, id: string
 }
 
 /** Gives finished jobs fresh attempts, or runs scheduled ones now. A filter with no state means failed jobs. */
-export const retryJobs = defineAction({
-  verb: 'retry',
-  done: 'retried',
-  role: 'operator',
-  states: ['failed', 'cancelled', 'completed', 'scheduled'],
-  defaultStates: ['failed'],
-  leaves: 'waiting',
-  advice: 'Only finished and scheduled jobs can be retried.',
-});
+export const retryJobs = defineAction('retry');
 
 /** Cancels unfinished jobs. A running one is aborted, and keeps its slot until its handler ends. */
-export const cancelJobs = defineAction({
-  verb: 'cancel',
-  done: 'cancelled',
-  role: 'operator',
-  states: ['scheduled', 'waiting', 'running'],
-  leaves: 'cancelled',
-  advice: 'Only scheduled, waiting and running jobs can be cancelled.',
-});
+export const cancelJobs = defineAction('cancel');
 
 /** Removes jobs and their history for good. */
-export const deleteJobs = defineAction({
-  verb: 'delete',
-  done: 'deleted',
-  role: 'admin',
-  states: ['scheduled', 'waiting', 'failed', 'completed', 'cancelled'],
-  leaves: null,
-  advice: 'Cancel a running job first, and delete it once it has stopped.',
-});
+export const deleteJobs = defineAction('delete');

@@ -17,7 +17,7 @@ export interface HandlerCount {
 /** Exact counts, from running totals and never from the jobs themselves. */
 export async function countByHandler(
   sql: Queryable,
-  filter: Pick<JobFilter, 'queue' | 'name'> = {},
+  filter: Pick<JobFilter, 'queue' | 'name' | 'hide'> = {},
 ): Promise<HandlerCount[]> {
   return sql<HandlerCount[]>`
     select state, queue, name, sum(jobs)::float8 as jobs from (
@@ -40,7 +40,7 @@ export function sumByState(counts: HandlerCount[]): Record<JobState, number> {
 export const countJobs = defineOperation({
   name: 'jobs.counts',
   role: 'viewer',
-  input: optionsObject({ queue: filterFields.queue, name: filterFields.name }),
+  input: optionsObject({ queue: filterFields.queue, name: filterFields.name, hide: filterFields.hide }),
   run: ({ sql }, filter) => readBacklog(sql, async (tx) => sumByState(await countByHandler(tx, filter))),
 });
 

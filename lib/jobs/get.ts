@@ -3,7 +3,7 @@ import { jobId } from '../operations/fields.ts';
 import { defineOperation, hasRole } from '../operations/operation.ts';
 import { inSnapshot } from '../operations/snapshot.ts';
 import { maskSecrets } from './mask.ts';
-import { locatedJobs, noSuchJob, summaryColumns } from './summary.ts';
+import { editable, locatedJobs, noSuchJob, summaryColumns } from './summary.ts';
 import type { Attempt, Job } from './types.ts';
 
 /** A job that snoozes can run without end, so only its latest runs are given. */
@@ -18,7 +18,9 @@ export const getJob = defineOperation({
     const [[row], earlier] = await inSnapshot(sql, (tx) =>
       Promise.all([
         tx<(Omit<Job, 'attempts'> & { worker: string | null })[]>`
-          select ${summaryColumns(tx)}, j.input, j.result, j.concurrency_limit,
+          select ${summaryColumns(tx)}, j.input, j.result, j.concurrency_limit, ${editable(tx)} as editable,
+            (select cause from weir.failures where job_id = j.id),
+            (select json_build_object('id', id::text, 'kind', kind, 'name', name) from weir.runs where id = j.run_id) as run,
             coalesce(j.worker, (select host || ':' || pid from weir.workers where id = j.worker_id)) as worker
           from ${locatedJobs(tx, [id])} j`,
         tx<Attempt[]>`

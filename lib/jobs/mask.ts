@@ -28,3 +28,11 @@ function maskItem(item: unknown): unknown {
   const { name, key } = copy as { name?: unknown; key?: unknown };
   return isSecret(name) || isSecret(key) ? { ...copy, value: masked } : copy;
 }
+
+/** Whether `maskSecrets` could hide the value at this path. In a list, that depends on the name beside it. */
+export function mayBeSecret(path: string[]): boolean {
+  const followsIndex = (place: number) => /^\s*[+-]?\d+$/.test(path[place - 1] ?? '');
+  return path.some(
+    (key, place) => isSecret(key) || (followsIndex(place) && /^(value|\s*[+-]?0*1)$/.test(key)),
+  );
+}

@@ -1,9 +1,10 @@
 import type { Fragment } from 'postgres';
 import { z } from 'zod';
 import type { Queryable } from '../db/connect.ts';
-import { earlyJobs, laneRows } from './backlog.ts';
-import { type JobFilter, matching } from './filter.ts';
-import { locatedJobs } from './summary.ts';
+import { earlyJobs } from './backlog.ts';
+import { type JobFilter, matching, within } from './filter.ts';
+import { inputMatches } from './input-filter.ts';
+import { candidates, direction } from './scan-candidates.ts';
 import { type JobState, jobStates } from './types.ts';
 
 const digits = z.string().regex(/^\d{1,18}$/);
@@ -30,116 +31,53 @@ export interface Scan {
   size: number;
 }
 
-/** More lanes than this are read one after another, because merging them by age costs a probe of each. */
-const mergedLanes = 100;
+/** Searching an input means parsing it, so a step that has taken this long ends at the next large one. */
+const inputSearchMs = 40;
+const largeInputBytes = 1000;
+
+/** A job that a step looked at. */
+export type Candidate = Position & { matches: boolean };
 
 /**
- * The next `size` candidates from the state's own table; fewer means the end. Those that fail a part of the
- * filter that no index covers come back too, so that the caller can move past them.
+ * Up to `size` further candidates from the state's own table. Those that fail a part of the filter that no index
+ * covers come back too, so that the caller can move past them.
  */
-export async function scanJobs(sql: Queryable, scan: Scan): Promise<(Position & { matches: boolean })[]> {
-  const { state, filter } = scan;
-  const indexed = filter.tag === undefined && filter.group === undefined;
-  const matches = indexed
-    ? sql`true`
-    : sql`coalesce((select ${matching(sql, filter)} from weir.jobs where id = c.id), false)`;
+export async function scanJobs(
+  sql: Queryable,
+  scan: Scan,
+): Promise<{ candidates: Candidate[]; more: boolean; outOfTime: boolean }> {
+  const { state } = scan;
   const early = state === 'waiting' ? sql`id in (select job_id from ${earlyJobs(sql)} early)` : sql`false`;
-  return sql<(Position & { matches: boolean })[]>`
-    select ${state}::text as state, lane, rank, id, ${matches} and not ${early} as matches
-    from (${await candidates(sql, scan)}) c (lane, rank, id)
-    order by lane, rank ${direction(sql, state)}, id ${direction(sql, state)}`;
-}
-
-/** Wrapped in a list, because awaiting a fragment would run it. */
-async function candidates(sql: Queryable, scan: Scan): Promise<Fragment[]> {
-  if (scan.taggedIds) return [tagged(sql, scan, scan.taggedIds)];
-  if (scan.state === 'running') return [running(sql, scan)];
-  if (scan.state !== 'waiting') return [byTime(sql, scan)];
-  const laneByLane = scan.after
-    ? scan.after.lane !== null
-    : (await lanesFrom(sql, scan.filter, null, mergedLanes + 1)).length > mergedLanes;
-  return [laneByLane ? waitingByLane(sql, scan) : waitingByAge(sql, scan)];
-}
-
-const isFinished = (state: JobState) => state === 'completed' || state === 'failed' || state === 'cancelled';
-const direction = (sql: Queryable, state: JobState) => (isFinished(state) ? sql`desc` : sql`asc`);
-const beyond = (sql: Queryable, state: JobState) => (isFinished(state) ? sql`<` : sql`>`);
-const microseconds = (sql: Queryable, time: Fragment) => sql`(extract(epoch from ${time}) * 1000000)::bigint`;
-
-function byTime(sql: Queryable, { state, filter: { queue, name, group }, after, size }: Scan): Fragment {
-  const finished = isFinished(state);
-  const time = finished ? sql`finished_at` : sql`ready_at`;
-  const order = sql`order by ${time} ${direction(sql, state)}, job_id ${direction(sql, state)} limit ${size}`;
-  const inOrder = (condition: Fragment, table = finished ? sql`weir.finished` : sql`weir.delayed`) => sql`
-    select ${time}, job_id from ${table} t
-    where ${sql`and`.join([
-      condition,
-      finished && sql`state = ${state}`,
-      after &&
-        sql`(${time}, job_id) ${beyond(sql, state)}
-          (timestamptz 'epoch' + ${`${after.rank} microseconds`}::text::interval, ${after.id}::bigint)`,
-    ])} ${order}`;
-  const ofHandler = finished
-    ? inOrder(sql`true`, sql`weir.finished_as(${state}, handler.queue, handler.name)`)
-    : inOrder(sql`queue = handler.queue and name = handler.name`);
-  const rows =
-    group !== undefined || (!finished && queue === undefined && name === undefined)
-      ? inOrder(matching(sql, { group }))
-      : sql`
-        select next.* from (
-          select queue, name from weir.counts where state = ${state} and ${matching(sql, { queue, name })}
-          group by queue, name having sum(jobs) > 0
-        ) handler, lateral (${ofHandler}) next ${order}`;
-  const all = finished
-    ? rows
-    : sql`(${rows}) union all (${inOrder(matching(sql, { queue, name, group }), earlyJobs(sql))}) ${order}`;
-  return sql`select null::uuid, ${microseconds(sql, time)}, job_id from (${all}) rows`;
-}
-
-function running(sql: Queryable, { filter, after, size }: Scan): Fragment {
-  return sql`
-    select null::uuid, job_id, job_id from weir.running
-    where ${matching(sql, { ...filter, tag: undefined })} and job_id > ${after?.id ?? 0}
-    order by job_id limit ${size}`;
-}
-
-function lanesFrom(sql: Queryable, filter: JobFilter, first: string | null, count: number) {
-  return sql`
-    select lane_id, min(first_ticket) as first_ticket from ${laneRows(sql)} l
-    where ${matching(sql, { ...filter, tag: undefined })} ${first ? sql`and lane_id >= ${first}` : sql``}
-    group by lane_id order by lane_id limit ${count}`;
-}
-
-function waitingByAge(sql: Queryable, { filter, after, size }: Scan): Fragment {
-  return sql`
-    select null::uuid, ticket, job_id from (${lanesFrom(sql, filter, null, 10 * mergedLanes)}) l, lateral (
-      select ticket, job_id from weir.ready
-      where lane_id = l.lane_id and ticket >= greatest(l.first_ticket, ${after?.rank ?? 0}::bigint + 1)
-      order by ticket limit ${size}) r
-    order by ticket limit ${size}`;
-}
-
-function waitingByLane(sql: Queryable, { filter, after, size }: Scan): Fragment {
-  const lane = after?.lane ?? null;
-  return sql`
-    select l.lane_id, ticket, job_id from (${lanesFrom(sql, filter, lane, size + 1)}) l, lateral (
-      select ticket, job_id from weir.ready
-      where lane_id = l.lane_id and ticket >= greatest(
-        l.first_ticket, case when l.lane_id = ${lane}::uuid then ${after?.rank ?? 0}::bigint + 1 end)
-      order by ticket limit ${size}) r
-    order by l.lane_id, ticket limit ${size}`;
-}
-
-function tagged(sql: Queryable, { state, after, size }: Scan, ids: string[]): Fragment {
-  const ranks: Partial<Record<JobState, Fragment>> = {
-    scheduled: microseconds(sql, sql`ready_at`),
-    waiting: sql`ticket`,
-    running: sql`id`,
+  const order = sql`order by lane, rank ${direction(sql, state)}, id ${direction(sql, state)}`;
+  const rows = await sql<(Position & { matches: boolean | null })[]>`
+    select ${state}::text as state, lane, rank, id, ${unindexedCheck(sql, scan)} and not ${early} as matches
+    from (
+      select *, row_number() over (${order}) as place from (${await candidates(sql, scan)}) c (lane, rank, id)
+    ) c ${order}`;
+  const unread = rows.findIndex((row) => row.matches === null);
+  const outOfTime = unread >= 0;
+  return {
+    candidates: (outOfTime ? rows.slice(0, unread) : rows) as Candidate[],
+    more: outOfTime || rows.length === scan.size,
+    outOfTime,
   };
-  const rank = ranks[state] ?? microseconds(sql, sql`finished_at`);
-  return sql`
-    select null::uuid, ${rank}, id from ${locatedJobs(sql, ids)} j
-    where state = ${state}
-      ${after ? sql`and (${rank}, id) ${beyond(sql, state)} (${after.rank}::bigint, ${after.id}::bigint)` : sql``}
-    order by 2 ${direction(sql, state)}, 3 ${direction(sql, state)} limit ${size}`;
+}
+
+/** Whether the candidate `c` passes what only its body can tell; null if there was no time to look. */
+function unindexedCheck(sql: Queryable, { state, filter }: Scan): Fragment {
+  const { queue, name, group, tag, hide, cause, since, until, input } = filter;
+  const timed = state === 'waiting' && (since ?? until) !== undefined;
+  const narrowed =
+    (cause ?? group) !== undefined && (queue ?? name ?? hide ?? (cause && group)) !== undefined;
+  if (!timed && !narrowed && (tag ?? input) === undefined) return sql`true`;
+
+  const passes = sql`(${matching(sql, filter)} and ${timed ? within(sql, sql`ready_at`, filter) : sql`true`}) is true`;
+  if (input === undefined) return sql`exists (select from weir.jobs where id = c.id and ${passes} offset 0)`;
+  return sql`(
+    select case
+      when not ${passes} then false
+      when c.place = 1 or pg_column_size(input) < ${largeInputBytes}
+        or clock_timestamp() < statement_timestamp() + ${inputSearchMs} * interval '1 millisecond'
+        then (${inputMatches(sql, input)}) is true
+    end from weir.jobs where id = c.id)`;
 }

@@ -28,6 +28,11 @@ export function summaryColumns(sql: Queryable): Fragment {
     j.finished_at, j.error as last_error`;
 }
 
+/** Whether the input of `j` is its own: a run's job is charged and fed by its run, and a hook's by its job. */
+export function editable(sql: Queryable): Fragment {
+  return sql`(j.run_id is null and j.name not like '%:failed')`;
+}
+
 /** The error for an id that names no job. */
 export function noSuchJob(id: string): WeirError {
   return new WeirError(

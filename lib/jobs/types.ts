@@ -3,6 +3,14 @@ import type { Deferral } from '../pools/types.ts';
 export const jobStates = ['scheduled', 'waiting', 'running', 'completed', 'failed', 'cancelled'] as const;
 export type JobState = (typeof jobStates)[number];
 
+/** Whether a job in this state has ended. */
+export const isFinished = (state: JobState): boolean =>
+  state === 'completed' || state === 'failed' || state === 'cancelled';
+
+/** What can be done to jobs. */
+export const jobVerbs = ['retry', 'cancel', 'delete'] as const;
+export type JobVerb = (typeof jobVerbs)[number];
+
 /** How one run of a job ended. Only `failed` and `timeout` spend an attempt. */
 export type AttemptOutcome =
   'completed' | 'failed' | 'timeout' | 'snoozed' | 'cancelled' | 'interrupted' | 'crashed';
@@ -49,6 +57,12 @@ export interface Job extends JobSummary {
   input: unknown;
   result: unknown;
   concurrencyLimit: number | null;
+  /** The workflow or machine run that it is a step of, or that pays for it. */
+  run: { id: string; kind: 'workflow' | 'machine'; name: string } | null;
+  /** The id of its cause, if it is failed. */
+  cause: string | null;
+  /** Whether its input may be edited. */
+  editable: boolean;
   attempts: Attempt[];
 }
 
@@ -59,6 +73,9 @@ export type WaitReason =
   | 'queue_budget'
   | 'group_budget'
   | 'concurrency_limit'
+  | 'rate_limit'
+  | 'run_paused'
+  | 'run_over_budget'
   | 'reserved'
   | 'exceeds_budget'
   | 'memory'
@@ -78,10 +95,27 @@ export interface Explanation {
   deferral?: Deferral;
   /** Set if the pool is full and its maximum keeps it from growing. */
   atMaximum?: true;
+  /** If a rate limit holds it back: the time until that has room for it. */
+  roomInMs?: number;
+  /** The paused or held run that it belongs to. */
+  run?: { id: string; kind: 'workflow' | 'machine' };
 }
 
 /** One page of any list. */
 export interface Page<Item> {
   items: Item[];
   nextCursor: string | null;
+}
+
+/** A page of jobs. */
+export interface JobPage extends Page<JobSummary> {
+  /** Set if the page ended early, at the bound on its search: how many jobs it looked at. */
+  searched?: number;
+}
+
+/** Values to offer for a filter, from a sample of jobs. */
+export interface JobSuggestions {
+  tags: string[];
+  /** As `path=value`. */
+  inputs: string[];
 }

@@ -1,16 +1,18 @@
-import ms from 'ms';
 import type { Fragment } from 'postgres';
 import { readMarkers } from '../audit/markers.ts';
+import { readBulkMarkers } from '../bulk/markers.ts';
 import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { nameSchema } from '../jobs/hints.ts';
 import { chartRange } from '../operations/fields.ts';
 import { defineOperation } from '../operations/operation.ts';
-import { inSnapshot, onlyRow } from '../operations/snapshot.ts';
+import { inSnapshot } from '../operations/snapshot.ts';
+import { perMinute, readFrame } from './frame.ts';
 import { percentilesOf } from './histogram.ts';
 import {
   readGauges,
   readHandlers,
+  readMemory,
   readTallies,
   readUnfolded,
   type Series,
@@ -20,20 +22,7 @@ import { emptyTally, mergeTally, type Tally, tallyFor } from './tally.ts';
 import { bucketOf, finestStep } from './tiers.ts';
 import type { HandlerMetrics, MetricPoint, Metrics, Range } from './types.ts';
 
-/** For each range, in seconds: the width of a point, and the tier it is summed from. */
-const resolutions: Record<Range, { width: number; step: number }> = {
-  '15m': { width: 10, step: 10 },
-  '1h': { width: 30, step: 10 },
-  '6h': { width: 300, step: 300 },
-  '24h': { width: 900, step: 300 },
-  '7d': { width: 7200, step: 3600 },
-  '30d': { width: 43_200, step: 43_200 },
-};
-
-/** Workers flush about once a second, so a rate over less than this would be noise. */
-const shortestRateSeconds = 8;
-
-/** The charts of everything, or of one queue or group. */
+/** The charts of everything, or of one queue, group or handler. */
 export const getMetrics = defineOperation({
   name: 'metrics.get',
   role: 'viewer',
@@ -41,48 +30,44 @@ export const getMetrics = defineOperation({
     range: chartRange,
     queue: nameSchema.optional(),
     group: nameSchema.optional(),
-  }).refine(({ queue, group }) => !(queue && group), 'takes a queue or a group, not both'),
-  run({ sql }, { range, queue, group }): Promise<Metrics> {
-    const series: Series = { scope: queue ? 'queue' : group ? 'group' : 'all', name: queue ?? group ?? '' };
-    return inSnapshot(sql, (tx) => readMetrics(tx, series, range));
+    handler: nameSchema.optional(),
+  })
+    .refine(({ queue, group }) => !(queue && group), 'takes a queue or a group, not both')
+    .refine(({ handler, group }) => !(handler && group), 'takes a handler or a group, not both'),
+  run({ sql }, { range, queue, group, handler }): Promise<Metrics> {
+    const scope = queue ? 'queue' : group ? 'group' : 'all';
+    return inSnapshot(sql, (tx) => readMetrics(tx, { scope, name: queue ?? group ?? '', handler }, range));
   },
 });
 
 async function readMetrics(sql: Queryable, series: Series, range: Range): Promise<Metrics> {
-  const { now } = onlyRow(await sql<{ now: number }[]>`select extract(epoch from now())::float8 as now`);
-  const { width, step } = resolutions[range];
-  const since = bucketOf(now - ms(range) / 1000, width) + width;
+  const frame = await readFrame(sql, range);
+  const { since, now, width, step } = frame;
   const recentSince = bucketOf(now - 60, finestStep);
-  const [unfolded, stored, storedRecent, storedHandlers, gauges, changes] = await Promise.all([
+  const [unfolded, stored, storedRecent, storedHandlers, gauges, changes, memory] = await Promise.all([
     readUnfolded(sql, series, since),
     readTallies(sql, series, step, since),
     readTallies(sql, series, finestStep, recentSince),
     readHandlers(sql, series, step, since),
     readGauges(sql, series, step, since, width),
-    readMarkers(sql, changesTo(sql, series), new Date(since * 1000)),
+    readChanges(sql, series, new Date(since * 1000)),
+    readMemory(sql, series),
   ]);
 
   const buckets = sumBy([...stored, ...unfolded], ({ at }) => bucketOf(at, width));
-  const points: MetricPoint[] = [];
-  for (let at = since; at <= now; at += width) {
-    const tally = buckets.get(at) ?? emptyTally();
-    const covered = Math.min(width, now - at);
-    const borrowed = Math.max(0, shortestRateSeconds - covered);
-    const perMinute = (field: 'completed' | 'failed') =>
-      (60 * (tally[field] + ((buckets.get(at - width)?.[field] ?? 0) * borrowed) / width)) /
-      (covered + borrowed);
+  const points = frame.starts.map((at): MetricPoint => {
     // Samples come a little over a shortest bucket apart, so now and then one has none. A longer gap is real.
     const gauge =
-      gauges.get(at) ?? (width === finestStep || covered < width ? gauges.get(at - width) : undefined);
-    points.push({
+      gauges.get(at) ?? (width === finestStep || now - at < width ? gauges.get(at - width) : undefined);
+    return {
       at: new Date(at * 1000),
-      ...figuresOf(tally),
-      completedPerMinute: perMinute('completed'),
-      failedPerMinute: perMinute('failed'),
+      ...figuresOf(buckets.get(at) ?? emptyTally()),
+      completedPerMinute: perMinute(frame, at, (start) => buckets.get(start)?.completed ?? 0),
+      failedPerMinute: perMinute(frame, at, (start) => buckets.get(start)?.failed ?? 0),
       waiting: gauge?.waiting ?? null,
       costInUse: gauge?.costInUse ?? null,
-    });
-  }
+    };
+  });
 
   const recent = emptyTally();
   for (const { at, tally } of [...storedRecent, ...unfolded])
@@ -98,7 +83,7 @@ async function readMetrics(sql: Queryable, series: Series, range: Range): Promis
       wait: percentilesOf(recent.wait),
     },
     handlers: [...sumBy(byHandler, ({ handler }) => handler)]
-      .map(([name, tally]) => ({ name, ...figuresOf(tally) }))
+      .map(([name, tally]) => ({ name, ...figuresOf(tally), memory: memory.get(name) ?? null }))
       .sort((a, b) => b.completed + b.failed - a.completed - a.failed || a.name.localeCompare(b.name)),
     changes,
   };
@@ -110,8 +95,17 @@ function sumBy<Key>(rows: TimedTally[], keyOf: (row: TimedTally) => Key): Map<Ke
   return sums;
 }
 
-function figuresOf({ completed, failed, wait, runtime }: Tally): Omit<HandlerMetrics, 'name'> {
+function figuresOf({ completed, failed, wait, runtime }: Tally): Omit<HandlerMetrics, 'name' | 'memory'> {
   return { completed, failed, wait: percentilesOf(wait), runtime: percentilesOf(runtime) };
+}
+
+async function readChanges(sql: Queryable, series: Series, since: Date): Promise<Metrics['changes']> {
+  const { scope, name, handler } = series;
+  const lists = await Promise.all([
+    readMarkers(sql, changesTo(sql, series), since),
+    readBulkMarkers(sql, { name: handler, ...(scope !== 'all' && { [scope]: name }) }, since),
+  ]);
+  return lists.flat().sort((a, b) => a.at.getTime() - b.at.getTime());
 }
 
 /** A queue's or group's own changes, those of the patterns that cover it, and those of a queue's pools. */

@@ -1,12 +1,15 @@
+import type { Fragment } from 'postgres';
 import type { Queryable } from '../db/connect.ts';
 import type { PackedTally } from './tally.ts';
 import { type SeriesScope, tiers } from './tiers.ts';
-import type { MetricPoint } from './types.ts';
+import type { HandlerMemory, MetricPoint } from './types.ts';
 
 /** What a chart is of. The name is empty for `all`. */
 export interface Series {
   scope: Exclude<SeriesScope, 'handler'>;
   name: string;
+  /** Narrows `all` or a queue to one handler. */
+  handler?: string;
 }
 
 /** A stored tally. Times in this file are seconds since 1970. */
@@ -19,19 +22,29 @@ export interface TimedTally {
 /** A series' buckets in one tier. */
 export async function readTallies(
   sql: Queryable,
-  { scope, name }: Series,
+  series: Series,
   step: number,
   since: number,
 ): Promise<TimedTally[]> {
+  const { scope, name, handler } = series;
   return sql<TimedTally[]>`
     select extract(epoch from bucket)::float8 as at, handler, tally from weir.rollups
-    where scope = ${scope} and name = ${name} and step = ${step} and bucket >= to_timestamp(${since})`;
+    where ${handler === undefined ? sql`scope = ${scope} and name = ${name}` : ofHandlers(sql, series)}
+      and step = ${step} and bucket >= to_timestamp(${since})`;
+}
+
+function ofHandlers(sql: Queryable, { scope, name, handler }: Series): Fragment {
+  return sql`and`.join([
+    sql`scope = 'handler'`,
+    scope === 'queue' && sql`name = ${name}`,
+    handler !== undefined && sql`handler = ${handler}`,
+  ]);
 }
 
 /** What workers have flushed and compaction has not yet merged, which keeps the charts live. */
 export async function readUnfolded(
   sql: Queryable,
-  { scope, name }: Series,
+  { scope, name, handler }: Series,
   since: number,
 ): Promise<TimedTally[]> {
   const tallies =
@@ -42,17 +55,18 @@ export async function readUnfolded(
         ${scope === 'queue' ? sql`where q.key = ${name}` : sql``}`;
   return sql<TimedTally[]>`
     select extract(epoch from at)::float8 as at, handler, tally from weir.flushes, lateral (${tallies} offset 0) t
-    where at >= to_timestamp(${since}) and tally is not null`;
+    where at >= to_timestamp(${since}) and tally is not null
+      ${handler === undefined ? sql`` : sql`and handler = ${handler}`}`;
 }
 
 /** Each handler's tallies since a time, covered with the fewest buckets: short ones until a longer one starts. */
 export async function readHandlers(
   sql: Queryable,
-  { scope, name }: Series,
+  series: Series,
   firstStep: number,
   since: number,
 ): Promise<TimedTally[]> {
-  if (scope === 'group') return [];
+  if (series.scope === 'group') return [];
   const steps = tiers.map((tier) => tier.step).filter((step) => step >= firstStep);
   const starts = steps.map((step) => Math.ceil(since / step) * step);
   return sql<TimedTally[]>`
@@ -60,9 +74,18 @@ export async function readHandlers(
     from unnest(${steps}::int[], ${starts}::float8[], ${starts.slice(1)}::float8[]) as span(step, start, stop),
       lateral (
         select bucket, handler, tally from weir.rollups
-        where scope = 'handler' and step = span.step ${scope === 'queue' ? sql`and name = ${name}` : sql``}
+        where ${ofHandlers(sql, series)} and step = span.step
           and bucket >= to_timestamp(start) and bucket < coalesce(to_timestamp(stop), 'infinity')
         offset 0) r`;
+}
+
+/** The most memory that each handler's runs took in the last hour. */
+export async function readMemory(sql: Queryable, { scope }: Series): Promise<Map<string, HandlerMemory>> {
+  if (scope === 'group') return new Map();
+  const rows = await sql<(HandlerMemory & { name: string })[]>`
+    select name, coalesce(alone_bytes, shared_bytes) as bytes, alone_bytes is null as estimated
+    from weir.recent_footprints where coalesce(alone_bytes, shared_bytes) is not null`;
+  return new Map(rows.map(({ name, ...memory }) => [name, memory]));
 }
 
 type Gauge = Pick<MetricPoint, 'waiting' | 'costInUse'>;
@@ -73,11 +96,12 @@ type Gauge = Pick<MetricPoint, 'waiting' | 'costInUse'>;
  */
 export async function readGauges(
   sql: Queryable,
-  { scope, name }: Series,
+  { scope, name, handler }: Series,
   step: number,
   since: number,
   width: number,
 ): Promise<Map<number, Gauge>> {
+  if (handler !== undefined) return new Map();
   const inRange = sql`step = ${step} and bucket >= to_timestamp(${since})`;
   const rows = await sql<(Gauge & { at: number })[]>`
     select (floor(extract(epoch from bucket) / ${width}) * ${width})::float8 as at,

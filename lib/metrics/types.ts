@@ -24,15 +24,23 @@ export interface MetricPoint {
   costInUse: number | null;
 }
 
+/** The peak of a handler's runs in the last hour. */
+export interface HandlerMemory {
+  bytes: number;
+  /** No run had a process to itself, so this is a share of what the process grew by. */
+  estimated: boolean;
+}
+
 export interface HandlerMetrics {
   name: string;
+  memory: HandlerMemory | null;
   completed: number;
   failed: number;
   wait: Percentiles | null;
   runtime: Percentiles | null;
 }
 
-/** The history of everything, or of one queue or group. */
+/** The history of everything, or of one queue, group or handler. */
 export interface Metrics {
   bucketMs: number;
   points: MetricPoint[];
