@@ -28,20 +28,26 @@ export async function listTransitions(
         select seq, kind, step, outcome, items, cost, entered_at, left_at, error, detail from weir.transitions
         where run_id = ${id} and seq >= ${from} order by seq limit ${limit + 1}
       ), began as (
-        select page.seq, min(least(
-          branch.started_at, running.claimed_at,
-          (select min(started_at) from weir.attempts where job_id = branch.job_id),
-          case when child_id is not null then page.entered_at end
-        )) as started_at
+        select page.seq, sum(attempt.failures) as failures,
+          min(least(
+            branch.started_at, running.claimed_at, attempt.started_at,
+            case when child_id is not null then page.entered_at end
+          )) as started_at,
+          case when count(branch.finished_at) = max(page.items) then max(branch.finished_at) end as finished_at
         from page
         cross join lateral (
-          select job_id, child_id, started_at from weir.branches
+          select job_id, child_id, started_at, finished_at from weir.branches
           where run_id = ${id} and seq = page.seq order by item limit ${sampledBranches}
         ) branch
+        cross join lateral (
+          select min(started_at) as started_at, count(*) filter (where outcome in ('failed', 'timeout')) as failures
+          from weir.attempts where job_id = branch.job_id
+        ) attempt
         left join running using (job_id)
         group by page.seq
       )
       select seq, kind, step, outcome, items, entered_at, started_at, left_at, error,
+        coalesce(finished_at, left_at) as finished_at, coalesce(failures, 0)::integer as failures,
         (cost + (
           select coalesce(sum(cost_units), 0) from weir.runs where parent_id = ${id} and parent_seq = page.seq
         ))::float8 as cost,

@@ -109,8 +109,11 @@ export interface Transition extends TransitionDetail {
   /** The cost of the run up to and including it. */
   total: number;
   enteredAt: Date;
-  /** When its work began. */
+  /** When its work began and ended. A machine may stay in a state long after its entry action. */
   startedAt: Date | null;
+  finishedAt: Date | null;
+  /** Runs of its jobs that failed, among the first 20 branches and for as long as the jobs are kept. */
+  failures: number;
   leftAt: Date | null;
   error: RunError | null;
   /** Its payload is over 4 KB, which lists leave out; the `state` operation gives it. */

@@ -1,0 +1,117 @@
+import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from '@dagrejs/dagre';
+import type { StateOutline } from '@/lib/runs/types.ts';
+import { formatDuration, isolate } from '../ui/format.ts';
+
+/** The size of every state's box. */
+export const box = { width: 144, height: 58 };
+
+const label = { characterWidth: 6.4, mostWidth: 150, height: 18 };
+
+/** Every way from one state to another, as one arrow. */
+export interface Arrow {
+  from: string;
+  to: string;
+  label: string;
+  /** No event leads this way, only a timer. */
+  timed: boolean;
+}
+
+/** A machine's diagram, in pixels. Points are centres. */
+export interface StateLayout {
+  width: number;
+  height: number;
+  states: (Point & { state: StateOutline })[];
+  arrows: (Arrow & Point & { path: string; labelWidth: number })[];
+}
+
+function arrowsOf({ name, on, after }: StateOutline): Arrow[] {
+  const ways = on.map(({ event, to, guarded }) => ({
+    to,
+    text: `${isolate(event)}${guarded ? ' if…' : ''}`,
+  }));
+  if (after) ways.push({ to: after.to, text: `after ${formatDuration(after.delayMs)}` });
+  return [...new Set(ways.map(({ to }) => to))].map((to) => ({
+    from: name,
+    to,
+    label: [...new Set(ways.filter((way) => way.to === to).map(({ text }) => text))].join(', '),
+    timed: !on.some((way) => way.to === to),
+  }));
+}
+
+/** A line through the points that turns smoothly, and runs level at each. */
+function pathThrough(points: Point[]): string {
+  return points
+    .map(({ x, y }, index) => {
+      const last = points[index - 1];
+      const middle = last && (last.x + x) / 2;
+      return last ? `C${middle},${last.y} ${middle},${y} ${x},${y}` : `M${x},${y}`;
+    })
+    .join(' ');
+}
+
+/** Lays the states out from left to right. */
+export function layOutStates(states: StateOutline[], initial: string): StateLayout {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  graph.setGraph({ rankdir: 'LR', nodesep: 26, edgesep: 14, ranksep: 52, marginx: 28, marginy: 28 });
+  // Cycles are broken from the first node on, so the initial state ends up leftmost. Numbers are safe as keys.
+  const ordered = states.toSorted((a, b) => Number(b.name === initial) - Number(a.name === initial));
+  const keys = new Map(ordered.map(({ name }, index) => [name, String(index)]));
+  const keyOf = (name: string) => keys.get(name) ?? '';
+  const widthOf = (text: string) =>
+    Math.min(label.mostWidth, text.replace(/[\u2068\u2069]/g, '').length * label.characterWidth + 10);
+
+  const arrows = ordered.flatMap(arrowsOf);
+  // Room for an arrow from a state to itself is part of that state's box.
+  const loops = new Set(arrows.filter(({ from, to }) => from === to).map(({ from }) => from));
+  for (const { name } of ordered)
+    graph.setNode(keyOf(name), { ...box, height: box.height + (loops.has(name) ? 60 : 0) });
+  for (const { from, to, label: text } of arrows) {
+    if (from !== to)
+      graph.setEdge(keyOf(from), keyOf(to), { width: widthOf(text), height: label.height, labelpos: 'c' });
+  }
+  layout(graph);
+
+  const centreOf = (name: string): Point => {
+    const { x = 0, y = 0 } = graph.node(keyOf(name));
+    return { x, y };
+  };
+  /** Where an arrow meets a box: on the side that faces `toward`, and a little up or down to stay apart. */
+  const portOf = (name: string, toward: Point): Point => {
+    const { x, y } = centreOf(name);
+    const reach = box.height / 2 - 10;
+    return {
+      x: x + (Math.sign(toward.x - x) * box.width) / 2,
+      y: y + Math.max(-reach, Math.min(reach, (toward.y - y) / 3)),
+    };
+  };
+  const routeOf = ({ from, to, label: text }: Arrow) => {
+    if (from === to) {
+      const { x, y } = centreOf(from);
+      const top = y - box.height / 2;
+      return {
+        x,
+        y: top - 26,
+        path: `M${x + 18},${top} C${x + 24},${top - 22} ${x - 24},${top - 22} ${x - 18},${top}`,
+      };
+    }
+    const { points = [], x = 0, y = 0 } = graph.edge(keyOf(from), keyOf(to));
+    const direction = Math.sign(centreOf(to).x - centreOf(from).x);
+    // It runs level past each label or box that it was routed around.
+    const bends = points.slice(1, -1).flatMap((point, index) => {
+      const half = index % 2 === 1 ? box.width / 2 : point.x === x ? widthOf(text) / 2 : 0;
+      return [-half, half].map((step) => ({ x: point.x + step * direction, y: point.y }));
+    });
+    const [first = centreOf(to), last = centreOf(from)] = [bends[0], bends.at(-1)];
+    const end = portOf(to, last);
+    const path = pathThrough([portOf(from, first), ...bends, { x: end.x - 6 * direction, y: end.y }, end]);
+    return { x, y, path };
+  };
+
+  const { width = 0, height = 0 } = graph.graph();
+  return {
+    width,
+    height,
+    states: ordered.map((state) => ({ state, ...centreOf(state.name) })),
+    arrows: arrows.map((arrow) => ({ ...arrow, ...routeOf(arrow), labelWidth: label.mostWidth })),
+  };
+}

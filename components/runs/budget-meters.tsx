@@ -1,0 +1,60 @@
+import { formatNumber, formatTime, none } from '../ui/format.ts';
+import { MeterBar } from '../ui/meter.tsx';
+import { Stat, StatStrip } from '../ui/stat-strip.tsx';
+import { heldMeasure, measuresOf, measureWords, type Run } from './run.ts';
+
+/** What a run has used of each limit. A machine has four, and its timer takes the fifth place. */
+export function BudgetMeters({ run }: { run: Run }) {
+  return (
+    <StatStrip>
+      {measuresOf(run.kind).map((measure) => {
+        const { used, limit } = run.budget[measure];
+        return (
+          <Stat
+            key={measure}
+            label={measureWords[measure].label}
+            value={formatNumber(used)}
+            unit={limit === null ? undefined : `/ ${formatNumber(limit)}`}
+          >
+            {limit !== null ? (
+              <MeterBar
+                used={used}
+                limit={limit}
+                soft={run.finishedAt !== null}
+                full={heldMeasure(run) === measure}
+              />
+            ) : run.begun ? (
+              'No limit'
+            ) : (
+              'Limit not known yet'
+            )}
+          </Stat>
+        );
+      })}
+      {run.kind === 'machine' && <Timer run={run} />}
+    </StatStrip>
+  );
+}
+
+function Timer({ run: { outline, step, wakeAt, finishedAt } }: { run: Run }) {
+  const after = outline?.kind === 'machine' && outline.states.find(({ name }) => name === step)?.after;
+  const set = after && wakeAt && !finishedAt;
+  return (
+    <Stat
+      label="Timer"
+      value={
+        set ? formatTime(wakeAt, Date.parse(wakeAt) - Date.now() < 3_600_000 ? 'second' : 'minute') : none
+      }
+    >
+      <span className="truncate">
+        {set ? (
+          <>
+            Then <bdi>{after.to}</bdi>
+          </>
+        ) : (
+          'None is set'
+        )}
+      </span>
+    </Stat>
+  );
+}

@@ -1,0 +1,67 @@
+import type { RunKind } from '@/lib/runs/types.ts';
+import { useNow } from '../data/use-now.ts';
+import { RelativeTime } from '../jobs/job-time.tsx';
+import { formatNumber, none } from '../ui/format.ts';
+import type { Column } from '../ui/table.tsx';
+import { NearestMeasure, NearestMeter } from './limit-cell.tsx';
+import { formatSpan, kindWords, type ListedRun } from './run.ts';
+import { RunLink, RunStatusLabel } from './run-link.tsx';
+
+/** How long a run took, or has taken so far. */
+export function Took({ run }: { run: ListedRun }) {
+  const now = useNow();
+  return formatSpan((run.finishedAt ? Date.parse(run.finishedAt) : now) - Date.parse(run.createdAt));
+}
+
+/** The step that a run is in, and what it failed with. */
+export function StepCell({ run }: { run: ListedRun }) {
+  return (
+    <span
+      title={run.lastError ?? run.step ?? undefined}
+      className={run.step === null ? 'text-muted' : undefined}
+    >
+      <bdi>{run.step ?? none}</bdi>{' '}
+      {run.status === 'failed' && <bdi className="font-mono text-bad text-xs">{run.lastError}</bdi>}
+    </span>
+  );
+}
+
+/** The columns of a list of runs. */
+export function runColumns(kind: RunKind): Column<ListedRun>[] {
+  return [
+    { header: kind === 'workflow' ? 'Run' : 'Machine', cell: (run) => <RunLink run={run} /> },
+    { header: 'Status', width: 'w-28 @2xl:w-30', cell: (run) => <RunStatusLabel status={run.status} /> },
+    { header: kindWords[kind].step, from: 'md', cell: (run) => <StepCell run={run} /> },
+    {
+      header: 'Nearest limit',
+      width: 'w-44 @4xl:w-54',
+      from: 'sm',
+      cell: (run) => <NearestMeter run={run} />,
+    },
+    {
+      header: 'What it counts',
+      unlabelled: true,
+      width: 'w-42',
+      from: 'lg',
+      cell: (run) => <NearestMeasure run={run} />,
+    },
+    {
+      header: 'Cost',
+      width: 'w-14 @2xl:w-18',
+      align: 'end',
+      cell: (run) => formatNumber(run.budget.costUnits.used),
+    },
+    { header: 'Took', width: 'w-24', align: 'end', from: 'xl', cell: (run) => <Took run={run} /> },
+    {
+      header: 'Started',
+      width: 'w-26',
+      align: 'end',
+      from: 'md',
+      cell: (run) => (
+        <span className="text-muted">
+          <RelativeTime at={run.createdAt} />
+        </span>
+      ),
+    },
+  ];
+}
