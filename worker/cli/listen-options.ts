@@ -13,13 +13,14 @@ export function addListenOptions(command: Command): Command {
     .option('--host <host>', 'the address to listen on', parseHost, '127.0.0.1');
 }
 
-function parsePort(text: string): number {
+/** Reads the value of a flag that is a port. */
+export function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError('It must be a number up to 65535, or 0 for any free port.');
 }
 
-// Node takes an empty host, which an unset shell variable gives, to mean every interface.
-function parseHost(text: string): string {
+/** Reads an address. Node takes an empty one, which an unset shell variable gives, to mean every interface. */
+export function parseHost(text: string): string {
   if (text.trim()) return text.trim();
   throw new InvalidArgumentError('It must be an address, such as 127.0.0.1, or 0.0.0.0 for every interface.');
 }
