@@ -30,6 +30,7 @@ export type { Limits, RateLimit } from './limits/types.ts';
 export type { GroupStatus, QueueStatus } from './overview/types.ts';
 export type { Strategy } from './pools/shares.ts';
 export type { Deferral, PoolDecision, PoolHost, PoolStatus, PoolWorker } from './pools/types.ts';
+export * from './runs/public.ts';
 export type { ScheduleOptions, TickContext } from './schedules/config.ts';
 export type { ScheduleStatus, Tick } from './schedules/types.ts';
 export type { Duration, Size } from './units.ts';

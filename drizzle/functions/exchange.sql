@@ -18,6 +18,7 @@ declare
   v_settled bigint[] := p_completed;
   v_freed text[] := '{}';
   v_full text[] := '{}';
+  v_metered bigint[];
   v_claimed weir.chain[] := '{}';
   v_kept integer;
   v_promised integer := 0;
@@ -46,6 +47,11 @@ begin
   if p_moves is not null then perform weir.apply_moves(p_moves, p_transitions, p_branches); end if;
 
   v_at := weir.lock_admission();
+  if v_lease.starting is not null then
+    perform weir.count_starts(v_lease, coalesce(v_appetite.unstarted, '{}') || array(
+      select (run ->> 'id')::bigint from json_array_elements(p_runs) run where run ->> 'outcome' = 'released'
+    ), now());
+  end if;
   if p_runs is not null then
     perform weir.settle_runs(v_worker, p_runs, v_at);
     v_settled := v_settled || array(select (run ->> 'id')::bigint from json_array_elements(p_runs) run);
@@ -66,12 +72,13 @@ begin
   v_unsynced := weir.sync_lanes();
   if v_appetite.capacity > 0 and not (p_draining or v_lease.draining) and v_worker.expires_at > v_at
     and exists (select from weir.lanes where not parked) then
-    select * into v_claimed, v_promised, v_more, v_full
+    select * into v_claimed, v_promised, v_more, v_full, v_metered
     from weir.claim(v_worker, v_appetite, clock_timestamp());
   end if;
   if v_claimed <> '{}' then
     update weir.leases
-    set chains = chains || v_claimed, last_claimed = cardinality(v_claimed), version = p_version + 1
+    set chains = chains || v_claimed, last_claimed = cardinality(v_claimed), version = p_version + 1,
+      starting = starting || v_metered
     where (worker_id, channel) = (p_worker_id, p_channel);
   end if;
 
@@ -86,6 +93,7 @@ begin
   return json_build_object(
     'status', 'applied', 'version', p_version + (v_settled <> '{}' or v_claimed <> '{}')::integer,
     'jobs', weir.describe_chains(v_claimed, v_at), 'more', v_more, 'unsynced', v_unsynced,
+    'starting', v_metered is not null or coalesce(v_lease.starting && v_appetite.unstarted, false),
     'promisedByOthers', v_promised_by_others, 'cancelled', weir.cancelled_jobs(p_worker_id),
     'nextDueMs', date_part('epoch', least(
       (select min(ready_at) from weir.delayed), (select min(due_at) from weir.wakeups)

@@ -1,3 +1,4 @@
+import type { Config } from '../config/define.ts';
 import { operations } from '../operations/index.ts';
 import type { GroupStatus, QueueStatus } from '../overview/types.ts';
 import { type AuditControls, auditControls } from './audit.ts';
@@ -5,10 +6,12 @@ import type { Call } from './call.ts';
 import { type JobControls, jobControls } from './jobs.ts';
 import { type LimitControls, limitControls } from './limits.ts';
 import { type PoolControls, poolControls } from './pools.ts';
+import type { RunControls } from './run-types.ts';
 import { type ScheduleControls, scheduleControls } from './schedules.ts';
 
 /** The operations that the client shares with the command line and the HTTP API. */
-export interface Controls {
+export interface Controls<C extends Config = Config>
+  extends RunControls<C['workflows'][number], C['machines'][number]> {
   jobs: JobControls;
   queues: LimitControls<QueueStatus>;
   groups: LimitControls<GroupStatus>;
@@ -18,7 +21,7 @@ export interface Controls {
 }
 
 /** Gathers each feature's controls. */
-export function createControls(call: Call): Controls {
+export function createControls(call: Call): Omit<Controls, keyof RunControls> {
   return {
     jobs: jobControls(call),
     queues: limitControls(call, operations.queues),

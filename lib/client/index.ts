@@ -4,10 +4,11 @@ import { optionsObject, validate, wholeNumber } from '../config/validate.ts';
 import { connect, type Sql } from '../db/connect.ts';
 import { resolveDatabaseUrl } from '../db/url.ts';
 import { WeirError } from '../errors.ts';
-import { createCall } from './call.ts';
+import { type Call, createCall } from './call.ts';
 import { createControls } from './controls.ts';
 import { createEnqueuer, type Sponsor } from './enqueuer.ts';
 import { Pending } from './pending.ts';
+import { createRunControls, type StartSponsor } from './runs.ts';
 import { type Database, withTransaction, wrap } from './scope.ts';
 import type { Client, ClientOptions } from './types.ts';
 import { createWriter, type Writer } from './writer.ts';
@@ -37,7 +38,7 @@ export function createClient<C extends Config = Config>(options: ClientOptions =
     return sql;
   }
 
-  return assemble(database, createWriter(database, calls), maxInputSize, calls, () => {
+  return assemble(database, createCall(database, calls), createWriter(database, calls), maxInputSize, () => {
     closing ??= calls.close().then(() => sql?.end());
     return closing;
   });
@@ -46,8 +47,8 @@ export function createClient<C extends Config = Config>(options: ClientOptions =
 /** A worker's client. */
 export interface WorkerClient extends Client {
   writer: Writer;
-  /** The same client, with everything that it enqueues shown to `sponsor` first. */
-  sponsoredBy(sponsor: Sponsor): Client;
+  /** The same client, with everything that it enqueues or starts shown to `sponsor` first. */
+  sponsoredBy(sponsor: { sponsorJobs: Sponsor; sponsorStart: StartSponsor }): Client;
 }
 
 /** A client on a pool that someone else owns. Closing it only waits for its calls. */
@@ -55,13 +56,15 @@ export function clientOn(sql: Sql, { maxInputBytes }: { maxInputBytes: number })
   const calls = new Pending();
   const database = () => sql;
   const writer = createWriter(database, calls);
-  const client = assemble(database, writer, maxInputBytes, calls, () => calls.emptied());
+  const call = createCall(database, calls);
+  const client = assemble(database, call, writer, maxInputBytes, () => calls.emptied());
   return {
     ...client,
     writer,
     sponsoredBy: (sponsor) => ({
       ...client,
-      ...(createEnqueuer(writer, maxInputBytes, sponsor) as Enqueuer<Config>),
+      ...(createEnqueuer(writer, maxInputBytes, (jobs) => sponsor.sponsorJobs(jobs)) as Enqueuer<Config>),
+      ...createRunControls(call, writer, maxInputBytes, (row) => sponsor.sponsorStart(row)),
     }),
   };
 }
@@ -70,14 +73,15 @@ type Enqueuer<C extends Config> = Pick<Client<C>, keyof ReturnType<typeof create
 
 function assemble<C extends Config>(
   database: Database,
+  call: Call,
   writer: Writer,
   maxInputBytes: number,
-  calls: Pending,
   close: () => Promise<void>,
 ): Client<C> {
   return {
     ...(createEnqueuer(writer, maxInputBytes) as Enqueuer<C>),
-    ...createControls(createCall(database, calls)),
+    ...createControls(call),
+    ...(createRunControls(call, writer, maxInputBytes) as Pick<Client<C>, 'workflows' | 'machines'>),
     wrap: (db) => wrap(database, db),
     withTransaction: (tx, callback) => withTransaction(database, tx, callback),
     close,

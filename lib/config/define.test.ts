@@ -7,6 +7,8 @@ const job = defineJob('send', { run() {} });
 test('fills in every default', () => {
   expect(defineConfig({ jobs: [job] })).toEqual({
     jobs: [job],
+    workflows: [],
+    machines: [],
     queues: {},
     groups: {},
     pools: { default: { queues: ['*'], concurrency: 10, idleGraceMs: 15_000, memoryLimitBytes: null } },
@@ -40,8 +42,9 @@ test('keeps what is set, in milliseconds and bytes', () => {
 });
 
 test.each([
-  [{ schedules: {} }, "The config has no option 'schedules'"],
-  [{ groups: { 'tenant:*': { rateLimit: {} } } }, `groups["tenant:*"] has no option 'rateLimit'`],
+  [{ crons: {} }, "The config has no option 'crons'"],
+  [{ workflows: [job] }, 'workflows[0] must come from defineWorkflow'],
+  [{ groups: { 'tenant:*': { rate: {} } } }, `groups["tenant:*"] has no option 'rate'`],
   [{ queues: { mail: { costbudget: 2 } } }, "queues.mail has no option 'costbudget'"],
   [
     { queues: { mail: { concurrencyLimit: 0 } } },

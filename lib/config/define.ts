@@ -6,10 +6,14 @@ import { nameSchema } from '../jobs/hints.ts';
 import { defaultMaxBytes } from '../jobs/json.ts';
 import { type LimitOptions, limitFields } from '../limits/config.ts';
 import type { Limits } from '../limits/types.ts';
+import type { AnyMachine } from '../machines/types.ts';
 import type { PoolTuning } from '../pools/settings.ts';
 import { type Strategy, strategies } from '../pools/shares.ts';
+import { checkCatalogue } from '../runs/catalogue.ts';
+import { isDefinition } from '../runs/definition.ts';
 import { checkSchedules, type Schedule, type ScheduleOptions, schedulesField } from '../schedules/config.ts';
 import { type Duration, duration, type Size, size, timerDuration } from '../units.ts';
+import type { AnyWorkflow } from '../workflows/types.ts';
 import { optionsObject, validate, wholeNumber } from './validate.ts';
 
 /** Worker processes that serve the same queues. */
@@ -41,8 +45,14 @@ export interface PoolConfig extends Partial<PoolTuning> {
 export type QueueOptions = LimitOptions & { minSlots?: number };
 
 /** What `defineConfig` takes. */
-export interface ConfigOptions<Job extends AnyJob = AnyJob> {
-  jobs: readonly Job[];
+export interface ConfigOptions<
+  Job extends AnyJob = AnyJob,
+  Workflow extends AnyWorkflow = AnyWorkflow,
+  Machine extends AnyMachine = AnyMachine,
+> {
+  jobs?: readonly Job[];
+  workflows?: readonly Workflow[];
+  machines?: readonly Machine[];
   /** Limits by queue name or pattern. */
   queues?: Record<string, QueueOptions>;
   /** Limits by group name or pattern; each group that matches `tenant:*` gets its own budget. */
@@ -68,8 +78,14 @@ export interface ConfigOptions<Job extends AnyJob = AnyJob> {
 }
 
 /** A checked config, with every default filled in. */
-export interface Config<Job extends AnyJob = AnyJob> {
+export interface Config<
+  Job extends AnyJob = AnyJob,
+  Workflow extends AnyWorkflow = AnyWorkflow,
+  Machine extends AnyMachine = AnyMachine,
+> {
   jobs: Job[];
+  workflows: Workflow[];
+  machines: Machine[];
   queues: Record<string, Partial<Limits> & { minSlots?: number }>;
   groups: Record<string, Partial<Limits>>;
   pools: Record<string, PoolConfig>;
@@ -121,7 +137,19 @@ const pool = optionsObject(poolFields)
   );
 
 const configSchema = optionsObject({
-  jobs: z.array(z.custom(isJobDefinition, 'must come from defineJob'), 'must be an array of jobs'),
+  jobs: z.array(z.custom(isJobDefinition, 'must come from defineJob'), 'must be an array of jobs').optional(),
+  workflows: z
+    .array(
+      z.custom((value) => isDefinition('workflow', value), 'must come from defineWorkflow'),
+      'must be an array of workflows',
+    )
+    .optional(),
+  machines: z
+    .array(
+      z.custom((value) => isDefinition('machine', value), 'must come from defineMachine'),
+      'must be an array of machines',
+    )
+    .optional(),
   queues: byName(optionsObject({ ...limitFields, minSlots: wholeNumber(0, 10_000).optional() })).prefault({}),
   groups: byName(optionsObject(limitFields)).prefault({}),
   pools: byName(pool)
@@ -143,12 +171,20 @@ const configSchema = optionsObject({
 });
 
 /** Checks an application's jobs, limits and pools. Export the result from `weir.config.ts`. */
-export function defineConfig<Job extends AnyJob>(options: ConfigOptions<Job>): Config<Job> {
+export function defineConfig<
+  Job extends AnyJob = never,
+  Workflow extends AnyWorkflow = never,
+  Machine extends AnyMachine = never,
+>(options: ConfigOptions<Job, Workflow, Machine>): Config<Job, Workflow, Machine> {
   const config = validate(configSchema, options, 'The config');
-  refuseDuplicates(options.jobs);
-  checkSchedules(config.schedules, { job: options.jobs, workflow: [] });
+  const { jobs = [], workflows = [], machines = [] } = options;
+  refuseDuplicates(jobs);
+  checkCatalogue({ jobs, workflows, machines });
+  checkSchedules(config.schedules, { job: jobs, workflow: workflows });
   return {
-    jobs: [...options.jobs],
+    jobs: [...jobs],
+    workflows: [...workflows],
+    machines: [...machines],
     queues: config.queues,
     groups: config.groups,
     pools: config.pools,

@@ -11,6 +11,7 @@ import { getMetrics } from '../metrics/get.ts';
 import { getOverview } from '../overview/get.ts';
 import { poolOperations } from '../pools/operations.ts';
 import { queueReader } from '../queues/reader.ts';
+import { machineOperations, workflowOperations } from '../runs/operations.ts';
 import { scheduleOperations } from '../schedules/operations.ts';
 
 /** Everything that the client, the CLI and the HTTP API can do. Run one with `perform`. */
@@ -32,5 +33,7 @@ export const operations = {
   groups: limitOperations(groupReader),
   pools: poolOperations,
   schedules: scheduleOperations,
+  workflows: workflowOperations,
+  machines: machineOperations,
   audit: { list: listAudit, facets: listAuditFacets },
 };

@@ -63,6 +63,8 @@ export interface Appetite extends MemoryAppetite {
   leads: Record<string, number>;
   /** By queue, the part of the capacity that is kept for it. */
   floors: Record<string, number>;
+  /** Jobs whose handlers it has yet to call; needed only after a reply that said `starting`. */
+  unstarted?: number[];
 }
 
 /** Claimed jobs. The arrays after `chains` have one entry for each job, in the chains' order. */
@@ -90,6 +92,8 @@ export type Reply =
       more: boolean;
       /** Lanes are still catching up with arrivals or due jobs. */
       unsynced: boolean;
+      /** A rate limit waits to hear that some of its jobs have started; see `weir.count_starts`. */
+      starting: boolean;
       cancelled: number[];
       /** Megabytes; see `MemoryAppetite`. */
       promisedByOthers: number;

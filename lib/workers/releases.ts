@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { type ReleaseAlerts, releaseAlerts, storeChannels } from '../alerts/release.ts';
 import type { Config } from '../config/define.ts';
 import { type Sql, underAdmissionLock } from '../db/connect.ts';
+import { allJobs, storeOutlines } from '../runs/catalogue.ts';
 import { outlineSchedules } from '../schedules/config.ts';
 
 /** The part of a config that the database needs in order to work without it. */
@@ -22,7 +23,7 @@ export async function storeRelease(sql: Sql, config: Config): Promise<string> {
     pools: config.pools,
     schedules: outlineSchedules(config.schedules),
     alerts: releaseAlerts(config.alerts),
-    handlers: Object.fromEntries(config.jobs.map((job) => [job.name, job.queue])),
+    handlers: Object.fromEntries(allJobs(config).map((job) => [job.name, job.queue])),
     retention: {
       completed: config.retention.completedMs,
       failed: config.retention.failedMs,
@@ -32,6 +33,7 @@ export async function storeRelease(sql: Sql, config: Config): Promise<string> {
   };
   const json = JSON.stringify(settings);
   const id = createHash('sha256').update(json).digest('hex').slice(0, 12);
+  await storeOutlines(sql, config);
   await storeChannels(sql, id, config.alerts);
   await sql`insert into weir.releases (id, settings) values (${id}, ${json}::text::jsonb) on conflict do nothing`;
   return id;

@@ -3,6 +3,7 @@ import { type Sql, underAdmissionLock } from '../../lib/db/connect.ts';
 import { pruneRates } from '../../lib/limits/maintenance.ts';
 import { compactMetrics, sampleGauges } from '../../lib/metrics/maintenance.ts';
 import { tidyPools } from '../../lib/pools/hosts.ts';
+import { pruneRuns } from '../../lib/runs/prune.ts';
 import { pruneSchedules } from '../../lib/schedules/maintenance.ts';
 import { adoptRelease } from '../../lib/workers/releases.ts';
 
@@ -25,6 +26,7 @@ export function maintenanceTasks(leaseMs: number): Record<string, Task> {
     vacuum: { everyMs: 10_000, pass: vacuum },
     gauges: { everyMs: 10_000, pass: sampleGauges },
     rollups: { everyMs: 10_000, pass: compactMetrics },
+    runs: { everyMs: 10_000, pass: pruneRuns },
     audit: { everyMs: 600_000, pass: pruneAudit },
     rates: { everyMs: 10_000, pass: pruneRates },
     schedules: { everyMs: 60_000, pass: pruneSchedules },
@@ -83,6 +85,7 @@ const churnedTables = [
   'queue_turns',
   'rate_buckets',
   'reservations',
+  'run_events',
   'turns',
   'wakeups',
 ];

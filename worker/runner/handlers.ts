@@ -3,6 +3,7 @@ import type { AnyJob } from '../../lib/jobs/define.ts';
 import { parseInput } from '../../lib/jobs/hints.ts';
 import type { RecordedError } from '../../lib/jobs/types.ts';
 import type { Measured } from '../../lib/pools/footprints.ts';
+import { allJobs } from '../../lib/runs/catalogue.ts';
 
 /** A job definition, with what this worker has learned about it. */
 export interface Handler {
@@ -21,7 +22,7 @@ interface Failure {
 
 /** Everything a config can run, by name: its jobs, and each `failed` hook as a job named `NAME:failed`. */
 export function handlersOf(config: Config): Map<string, Handler> {
-  const jobs = config.jobs.flatMap((job) => (job.failed ? [job, failedHookOf(job)] : [job]));
+  const jobs = allJobs(config).flatMap((job) => (job.failed ? [job, failedHookOf(job)] : [job]));
   return new Map(
     jobs.map((job) => [
       job.name,

@@ -27,6 +27,8 @@ export interface HeldJob {
   readyAt: number;
   claimedAt: number;
   startedAt: number;
+  /** Its schema is still checking its input, so its handler has not been called. */
+  checking: boolean;
   /** The process's memory as it started. */
   memoryAtStart: MemorySample | undefined;
   /** How many runs the process had begun, and how many were going, with this one. */
@@ -60,6 +62,7 @@ export function holdChains(claimed: Claimed, channel: Channel, handlers: Map<str
         readyAt: now - (claimed.waitedMs[index] as number),
         claimedAt: now,
         startedAt: 0,
+        checking: false,
         memoryAtStart: undefined,
         startNumber: 0,
         runningAtStart: 0,

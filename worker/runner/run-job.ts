@@ -35,7 +35,9 @@ async function attempt(held: HeldJob, environment: RunEnvironment): Promise<Repo
   try {
     input = parseInput(job, held.input);
     if (input instanceof Promise) {
+      held.checking = true;
       input = await input;
+      held.checking = false;
       const aborted = abortedEnding(held);
       if (aborted) return ended(held, aborted);
     }

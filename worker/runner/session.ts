@@ -11,6 +11,7 @@ import { adoptRelease, storeRelease } from '../../lib/workers/releases.ts';
 import { Admission, type ProcessLimits } from '../admission/admission.ts';
 import { log } from '../log.ts';
 import { repeat } from '../repeat.ts';
+import { RunDesk } from '../runs/desk.ts';
 import { startScheduler } from '../scheduler.ts';
 import type { GuardData } from './guard.ts';
 import { handlersOf } from './handlers.ts';
@@ -107,6 +108,7 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     admission,
     recorder,
     weir,
+    runs: new RunDesk(shared, weir, config),
     maxResultBytes,
     pacer: options.pacer,
   });
