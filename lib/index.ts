@@ -1,10 +1,14 @@
 export type { AuditEntry } from './audit/types.ts';
+export type { Batch, BatchStatus, BatchSummary } from './batches/types.ts';
+export type { BulkAction, BulkPreview } from './bulk/types.ts';
 export type { AuditFilter } from './client/audit.ts';
 export { type Client, type ClientOptions, createClient, type EnqueueOptions } from './client/index.ts';
 export type { JobFilter } from './client/jobs.ts';
 export type { Transaction } from './client/transaction.ts';
+export type { BatchOptions } from './client/types.ts';
 export { type Config, type ConfigOptions, defineConfig, type PoolConfig } from './config/define.ts';
 export { type ErrorCode, WeirError } from './errors.ts';
+export type { Cause, CauseDetail, CauseSummary } from './failures/types.ts';
 export {
   type AnyJob,
   defineJob,
@@ -13,12 +17,14 @@ export {
   type JobOptions,
 } from './jobs/define.ts';
 export type { Enqueued } from './jobs/enqueue.ts';
+export type { Key } from './jobs/keys.ts';
 export { PermanentError, Snooze } from './jobs/signals.ts';
 export type {
   Attempt,
   AttemptOutcome,
   Explanation,
   Job,
+  JobPage,
   JobState,
   JobSummary,
   Page,
@@ -27,6 +33,8 @@ export type {
 } from './jobs/types.ts';
 export type { LimitOptions } from './limits/config.ts';
 export type { Limits, RateLimit } from './limits/types.ts';
+export type { JobLog, LogLine } from './logs/types.ts';
+export type { OnceOptions, UnknownOutcome } from './once/types.ts';
 export type { GroupStatus, QueueStatus } from './overview/types.ts';
 export type { Strategy } from './pools/shares.ts';
 export type { Deferral, PoolDecision, PoolHost, PoolStatus, PoolWorker } from './pools/types.ts';

@@ -12,6 +12,7 @@ begin
       'spentAttempts', json_agg(spent_attempts), 'crashes', json_agg(crashes),
       'waitedMs', json_agg((date_part('epoch', p_at - ready_at) * 1000)::bigint),
       'inputs', json_agg(input),
+      'uniqueKeys', json_object_agg(id, true) filter (where has_unique_key),
       'unprepared', json_object_agg(id, unprepared) filter (where unprepared is not null),
       'runIds', json_object_agg(id, run_id::text) filter (where run_id is not null),
       'traceparents', json_object_agg(id, traceparent) filter (where traceparent is not null)

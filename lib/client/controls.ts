@@ -2,7 +2,10 @@ import type { Config } from '../config/define.ts';
 import { operations } from '../operations/index.ts';
 import type { GroupStatus, QueueStatus } from '../overview/types.ts';
 import { type AuditControls, auditControls } from './audit.ts';
+import { type BatchControls, batchControls } from './batches.ts';
+import { type BulkControls, bulkControls } from './bulk.ts';
 import type { Call } from './call.ts';
+import { type FailureControls, failureControls } from './failures-by-cause.ts';
 import { type JobControls, jobControls } from './jobs.ts';
 import { type LimitControls, limitControls } from './limits.ts';
 import { type PoolControls, poolControls } from './pools.ts';
@@ -18,6 +21,9 @@ export interface Controls<C extends Config = Config>
   pools: PoolControls;
   schedules: ScheduleControls;
   audit: AuditControls;
+  batches: BatchControls;
+  failures: FailureControls;
+  bulk: BulkControls;
 }
 
 /** Gathers each feature's controls. */
@@ -29,5 +35,8 @@ export function createControls(call: Call): Omit<Controls, keyof RunControls> {
     pools: poolControls(call),
     schedules: scheduleControls(call),
     audit: auditControls(call),
+    batches: batchControls(call),
+    failures: failureControls(call),
+    bulk: bulkControls(call),
   };
 }

@@ -69,7 +69,7 @@ test('validates what the worker will read, not what the caller holds', async () 
 });
 
 test('refuses unknown options and inputs over its limit', async () => {
-  await expect(weir.enqueue(plain, {}, { uniqueKey: 'k' } as never)).rejects.toThrow("no option 'uniqueKey'");
+  await expect(weir.enqueue(plain, {}, { jobKey: 'k' } as never)).rejects.toThrow("no option 'jobKey'");
   await expect(weir.enqueueMany(plain, [], { dely: () => 1 } as never)).rejects.toThrow("no option 'dely'");
   await expect(weir.enqueue(undefined as never)).rejects.toThrow('Enqueue a definition from defineJob');
   expect(() => createClient({ url } as never)).toThrow("createClient has no option 'url'");

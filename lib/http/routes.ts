@@ -1,6 +1,10 @@
 import { tokenOperations } from '../auth/tokens.ts';
 import { userOperations } from '../auth/users.ts';
+import { batchRoutes } from '../batches/routes.ts';
+import { bulkRoutes } from '../bulk/routes.ts';
 import { optionsObject } from '../config/validate.ts';
+import { failureRoutes } from '../failures/routes.ts';
+import { onceRoutes } from '../once/routes.ts';
 import { operations } from '../operations/index.ts';
 import { defineOperation, type Operation } from '../operations/operation.ts';
 import { scheduleRoutes } from '../schedules/routes.ts';
@@ -27,6 +31,8 @@ const me = defineOperation({
 });
 
 const { jobs, pools } = operations;
+/** For bodies that carry jobs' inputs. */
+const maxBodyBytes = 16 * 1024 * 1024;
 const asFilter = (filter: unknown) => ({ filter });
 
 function limitRoutes(scope: 'queues' | 'groups'): Route[] {
@@ -51,7 +57,9 @@ export const routes: Route[] = [
   { method: 'GET', path: '/audit/facets', operation: operations.audit.facets },
 
   { method: 'GET', path: '/jobs', operation: jobs.list },
-  { method: 'POST', path: '/jobs', operation: jobs.enqueue, status: 201, maxBodyBytes: 16 * 1024 * 1024 },
+  { method: 'POST', path: '/jobs', operation: jobs.enqueue, status: 201, maxBodyBytes },
+  { method: 'POST', path: '/jobs/many', operation: jobs.enqueueMany, status: 201, maxBodyBytes },
+  { method: 'GET', path: '/jobs/suggestions', operation: jobs.suggestions },
   { method: 'GET', path: '/jobs/counts', operation: jobs.counts },
   { method: 'GET', path: '/jobs/names', operation: jobs.names },
   { method: 'POST', path: '/jobs/retry', operation: jobs.retry, input: asFilter },
@@ -60,6 +68,7 @@ export const routes: Route[] = [
   { method: 'GET', path: '/jobs/:id', operation: jobs.get },
   { method: 'DELETE', path: '/jobs/:id', operation: jobs.delete },
   { method: 'GET', path: '/jobs/:id/explain', operation: jobs.explain },
+  { method: 'POST', path: '/jobs/:id/edit', operation: jobs.edit, maxBodyBytes },
   { method: 'POST', path: '/jobs/:id/retry', operation: jobs.retry },
   { method: 'POST', path: '/jobs/:id/cancel', operation: jobs.cancel },
 
@@ -76,6 +85,10 @@ export const routes: Route[] = [
 
   ...scheduleRoutes,
   ...searchRoutes,
+  ...batchRoutes,
+  ...onceRoutes,
+  ...failureRoutes,
+  ...bulkRoutes,
 
   { method: 'GET', path: '/users', operation: userOperations.list },
   { method: 'POST', path: '/users', operation: userOperations.add, status: 201 },

@@ -10,13 +10,13 @@ export function recordError(thrown: unknown): RecordedError {
     if (!isErrorLike(thrown)) {
       const message =
         thrown && typeof thrown === 'string' ? thrown : `The handler threw ${inspect(thrown, brief)}`;
-      return { name: 'Error', message: clean(message, longest.message) };
+      return { name: 'Error', message: cleanText(message, longest.message) };
     }
     const name = String(thrown.name || 'Error');
     return {
-      name: clean(name, longest.name),
-      message: clean(thrown.message || String(thrown.code || name), longest.message),
-      stack: clean(describeChain(thrown), longest.stack) || undefined,
+      name: cleanText(name, longest.name),
+      message: cleanText(thrown.message || String(thrown.code || name), longest.message),
+      stack: cleanText(describeChain(thrown), longest.stack) || undefined,
     };
   } catch {
     return { name: 'Error', message: 'The handler threw a value that could not be read.' };
@@ -44,13 +44,16 @@ function describeChain(error: ErrorLike): string {
     const text = typeof stack === 'string' ? stack : link === error ? '' : message;
     // A huge message would otherwise push the frames out of the record.
     const at = message.length > longest.message ? text.indexOf(message) : -1;
-    stacks.push(at < 0 ? text : text.slice(0, at) + clean(message, 200) + text.slice(at + message.length));
+    stacks.push(
+      at < 0 ? text : text.slice(0, at) + cleanText(message, 200) + text.slice(at + message.length),
+    );
   }
-  if (typeof link === 'string') stacks.push(clean(link, longest.message));
+  if (typeof link === 'string') stacks.push(cleanText(link, longest.message));
   return stacks.filter(Boolean).join('\nCaused by: ');
 }
 
-function clean(text: string, limit: number): string {
+/** Cuts text to a limit and replaces what Postgres would refuse. */
+export function cleanText(text: string, limit: number): string {
   const cut = text.length > limit ? `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
   return cut.toWellFormed().replaceAll('\0', '\uFFFD');
 }

@@ -80,6 +80,8 @@ export interface Claimed {
   /** By id, for the jobs that have one. */
   runIds: Record<number, string> | null;
   traceparents: Record<number, string> | null;
+  /** The jobs that must free a unique key before they start. */
+  uniqueKeys: Record<number, true> | null;
 }
 
 /** The answer to an exchange. */

@@ -19,6 +19,8 @@ const commands = [
   import('./dashboard.ts'),
   import('./status.ts'),
   import('./jobs.ts'),
+  import('./resolve.ts'),
+  import('./batches.ts'),
   import('./queues.ts'),
   import('./groups.ts'),
   import('./pools.ts'),

@@ -1,7 +1,11 @@
 import { pruneAudit } from '../../lib/audit/prune.ts';
+import { tendBatches } from '../../lib/batches/maintenance.ts';
+import { bulkResumer } from '../../lib/bulk/drive.ts';
 import { type Sql, underAdmissionLock } from '../../lib/db/connect.ts';
+import { foldCauses, pruneTriage } from '../../lib/failures/fold.ts';
 import { pruneRates } from '../../lib/limits/maintenance.ts';
 import { compactMetrics, sampleGauges } from '../../lib/metrics/maintenance.ts';
+import { pruneOnceKeys } from '../../lib/once/maintenance.ts';
 import { tidyPools } from '../../lib/pools/hosts.ts';
 import { pruneRuns } from '../../lib/runs/prune.ts';
 import { pruneSchedules } from '../../lib/schedules/maintenance.ts';
@@ -27,6 +31,11 @@ export function maintenanceTasks(leaseMs: number): Record<string, Task> {
     gauges: { everyMs: 10_000, pass: sampleGauges },
     rollups: { everyMs: 10_000, pass: compactMetrics },
     runs: { everyMs: 10_000, pass: pruneRuns },
+    batches: { everyMs: 10_000, pass: tendBatches },
+    once: { everyMs: 60_000, pass: pruneOnceKeys },
+    causes: { everyMs: 5_000, pass: foldCauses },
+    triage: { everyMs: 60_000, pass: pruneTriage },
+    bulk: { everyMs: 5_000, pass: bulkResumer() },
     audit: { everyMs: 600_000, pass: pruneAudit },
     rates: { everyMs: 10_000, pass: pruneRates },
     schedules: { everyMs: 60_000, pass: pruneSchedules },
@@ -79,7 +88,11 @@ export async function tidy(sql: Sql): Promise<void> {
 
 const churnedTables = [
   'arrivals',
+  'batch_changes',
+  'cause_changes',
+  'causes',
   'counts',
+  'duplicates',
   'lanes',
   'leases',
   'queue_turns',

@@ -23,6 +23,7 @@ export interface HeldJob {
   /** The run that it is part of, or that pays for it. */
   runId: string | undefined;
   traceparent: string | undefined;
+  hasUniqueKey: boolean;
   /** Times on the monotonic clock. */
   readyAt: number;
   claimedAt: number;
@@ -59,6 +60,7 @@ export function holdChains(claimed: Claimed, channel: Channel, handlers: Map<str
         unprepared: claimed.unprepared?.[id],
         runId: claimed.runIds?.[id],
         traceparent: claimed.traceparents?.[id],
+        hasUniqueKey: claimed.uniqueKeys?.[id] === true,
         readyAt: now - (claimed.waitedMs[index] as number),
         claimedAt: now,
         startedAt: 0,

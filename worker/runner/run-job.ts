@@ -12,12 +12,14 @@ import { monotonicMs } from '../../lib/workers/clock.ts';
 import type { Report, Settlement } from '../../lib/workers/protocol.ts';
 import { Obsolete, type Performed, type RunDesk } from '../runs/desk.ts';
 import { contextOf } from './context.ts';
+import { type Effects, withEffects } from './effects.ts';
 import type { HeldJob } from './held-job.ts';
 
 /** What every run needs from its worker. */
 export interface RunEnvironment {
   weir: Client;
   runs: RunDesk;
+  effects: Effects;
   maxResultBytes: number;
 }
 
@@ -25,7 +27,8 @@ type Ending = Omit<Settlement, 'id' | 'startedAt' | 'endedAt'>;
 
 /** Runs or prepares one job, and says how it went once its handler has really ended. It never rejects. */
 export function runJob(held: HeldJob, environment: RunEnvironment): Promise<Report> {
-  return held.unprepared ? attempt(held, environment) : traceAttempt(held, () => attempt(held, environment));
+  if (held.unprepared) return attempt(held, environment);
+  return traceAttempt(held, () => withEffects(held, environment.effects, () => attempt(held, environment)));
 }
 
 async function attempt(held: HeldJob, environment: RunEnvironment): Promise<Report> {

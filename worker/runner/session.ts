@@ -13,6 +13,7 @@ import { log } from '../log.ts';
 import { repeat } from '../repeat.ts';
 import { RunDesk } from '../runs/desk.ts';
 import { startScheduler } from '../scheduler.ts';
+import { type Effects, openEffects } from './effects.ts';
 import type { GuardData } from './guard.ts';
 import { handlersOf } from './handlers.ts';
 import { type Pacer, Runner } from './runner.ts';
@@ -52,11 +53,13 @@ export async function openSession(config: Config, options: SessionOptions): Prom
   const shared = connect(databaseUrl, { maxConnections: 3, unref: true });
   const disconnect = () => Promise.all([sql.end({ timeout: 1 }), shared.end({ timeout: 1 })]);
   const handlers = handlersOf(config);
+  const weir = clientOn(shared, config);
 
   const admission = new Admission([...handlers.values()], config.systemMemory, limits, firstFor);
 
   let lease: Lease;
   let releaseId: string;
+  let effects: Effects;
   try {
     await admission.footprints.sync(sql);
     releaseId = await storeRelease(sql, config);
@@ -65,6 +68,7 @@ export async function openSession(config: Config, options: SessionOptions): Prom
       { pool, poolHostId, releaseId, concurrency, queues, handlers: [...handlers.keys()] },
       leaseMs,
     );
+    effects = await openEffects(shared, lease.workerId, weir);
     await adoptRelease(sql);
     // Its pool must know from the start which jobs another worker like it would not take either.
     admission.appetite(() => [], true, monotonicMs());
@@ -97,7 +101,6 @@ export async function openSession(config: Config, options: SessionOptions): Prom
   ];
   const stopFlushing = () =>
     Promise.all(loops.map((loop) => loop.stop())).then(() => flush().catch(flushFailed));
-  const weir = clientOn(shared, config);
   const runner = new Runner({
     sql,
     workerId,
@@ -108,6 +111,7 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     admission,
     recorder,
     weir,
+    effects,
     runs: new RunDesk(shared, weir, config),
     maxResultBytes,
     pacer: options.pacer,
