@@ -15,3 +15,13 @@ export function printableLines(text: string): string {
 export function time(value: Date | null): string | null {
   return value && `${value.toISOString().slice(0, 19)}Z`;
 }
+
+/** The start of a text's first line, for a table's cell. */
+export function firstLine(text: string | null | undefined): string | undefined {
+  return text?.match(/^.{0,80}/u)?.[0];
+}
+
+/** A block of text under its label. */
+export function indented(label: string, text: string): string {
+  return `${label}\n${text.replace(/^/gm, '  ')}`;
+}
