@@ -56,14 +56,14 @@ export class Clock {
     return now;
   }
 
-  /** When something next happens by itself, if it ever does. */
-  async nextEvent(): Promise<Date | null> {
-    const [{ at }] = await this.sql<[{ at: Date | null }]>`
-      select least(
+  /** The milliseconds, at least 1, until something happens by itself. Null if nothing will. */
+  async untilNextEvent(): Promise<number | null> {
+    const [{ ms }] = await this.sql<[{ ms: number | null }]>`
+      select 1000 * date_part('epoch', least(
         (select min(ready_at) from weir.delayed where ready_at < weir.parked_until()),
         (select min(due_at) from weir.wakeups),
         (select min(next_at) from weir.schedules where removed_at is null)
-      ) as at`;
-    return at;
+      ) - now()) as ms`;
+    return ms === null ? null : Math.max(1, Math.ceil(ms));
   }
 }

@@ -85,17 +85,16 @@ export class Driver {
     return this.inTurn(async () => {
       const { through, maxJobs, timeout } = validate(drainSchema, options, 'drain');
       const timedOut = AbortSignal.timeout(timeout);
-      const end = Number(await clock.now()) + through;
       // One attempt over the bound is what shows that the work had not ended.
       const shift = new Shift(maxJobs + 1);
-      for (let last = through === 0; ; ) {
+      // Only jumps count, so that `through: '1d'` ends a day's sleep that began during the work.
+      for (let leftMs = through; ; ) {
         await this.work(shift, timedOut, timeout);
         if (shift.attempts.length > maxJobs) throw tooMany(shift.attempts, maxJobs);
-        if (last) return shift.attempts;
-        // A Date drops the microseconds, so the event may be up to a millisecond later than it says.
-        const next = Math.min(Number((await clock.nextEvent()) ?? end) + 1, end);
-        await clock.advance(Math.max(0, next - Number(await clock.now())));
-        last = next === end;
+        if (leftMs === 0) return shift.attempts;
+        const jumpMs = Math.min((await clock.untilNextEvent()) ?? leftMs, leftMs);
+        await clock.advance(jumpMs);
+        leftMs -= jumpMs;
       }
     });
   }
