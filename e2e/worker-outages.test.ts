@@ -1,41 +1,13 @@
 import { once } from 'node:events';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { type AddressInfo, createConnection, createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect } from '../lib/db/connect.ts';
-import { startLocalDatabase } from '../lib/db/local/index.ts';
-import { migrate } from '../lib/db/migrate.ts';
+import { startOwnServer } from './support/own-server.ts';
 import { createApp, shortLeaseMs } from './support/scripted/app.ts';
 import { peak } from './support/scripted/trace.ts';
 
 const limited = {
   jobs: { job: { concurrencyLimit: 8, maxAttempts: 2, backoff: 0 }, free: { maxAttempts: 1 } },
 };
-
-/** A Postgres that the test may stop, and start again on the same port. */
-async function startOwnServer() {
-  const directory = mkdtempSync(join(tmpdir(), 'weir-restart-'));
-  let server = await startLocalDatabase({ directory });
-  const sql = connect(server.url);
-  await migrate(sql);
-  return {
-    url: server.url,
-    sql,
-    stop: () => server.stop(),
-    async start() {
-      server = await startLocalDatabase({ directory });
-    },
-    async drop() {
-      await sql.end({ timeout: 1 });
-      await server.stop();
-      for (const path of [realpathSync(join(directory, 'postgres')), directory]) {
-        rmSync(path, { recursive: true, force: true });
-      }
-    },
-  };
-}
 
 /** A proxy on loopback that cuts the connection in place of passing on the replies that `drops` picks. */
 async function startProxy(databaseUrl: string, drops: (reply: string) => boolean = () => false) {

@@ -10,7 +10,7 @@ import { userOperations } from '../../lib/auth/users.ts';
 import { createClient } from '../../lib/index.ts';
 import { perform, roles } from '../../lib/operations/operation.ts';
 import { weirBin } from '../support/build.ts';
-import { createTestDatabase } from '../support/database.ts';
+import { createTestDatabase, type TestDatabase } from '../support/database.ts';
 
 export const password = 'correct horse battery';
 
@@ -23,11 +23,19 @@ export interface HandlerEvent {
   at: number;
 }
 
+interface StackOptions {
+  workers?: boolean;
+  /** The stack drops it when it stops. */
+  database?: TestDatabase;
+  dashboardArgs?: string[];
+  env?: Record<string, string>;
+}
+
 export type Stack = Awaited<ReturnType<typeof startStack>>;
 
 /** A database of its own, the built dashboard and, unless told otherwise, `weir work` with two worker processes. */
-export async function startStack({ workers = true } = {}) {
-  const database = await createTestDatabase();
+export async function startStack({ workers = true, dashboardArgs = [], ...options }: StackOptions = {}) {
+  const database = options.database ?? (await createTestDatabase());
   const folder = mkdtempSync(join(tmpdir(), 'weir-dashboard-'));
   const eventsFile = join(folder, 'events.jsonl');
   writeFileSync(eventsFile, '');
@@ -36,7 +44,7 @@ export async function startStack({ workers = true } = {}) {
   const stops: (() => Promise<unknown>)[] = [];
 
   function start(...args: string[]) {
-    const env = { ...process.env, DATABASE_URL: database.url };
+    const env = { ...process.env, DATABASE_URL: database.url, ...options.env };
     const child = spawn(process.execPath, [weirBin, ...args], { cwd: folder, env });
     const closed = once(child, 'close');
     let output = '';
@@ -56,7 +64,7 @@ export async function startStack({ workers = true } = {}) {
   }
 
   async function startDashboard(port: string) {
-    const server = start('dashboard', '--port', port);
+    const server = start('dashboard', '--port', port, ...dashboardArgs);
     return { ...server, origin: await server.until((output) => output.match(/Dashboard: (\S+)\n/)?.[1]) };
   }
 
