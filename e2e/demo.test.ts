@@ -26,6 +26,12 @@ test('the demo runs real jobs behind its sign-in link, leaves nothing after Ctrl
   }
   const [{ id }] = await demo.completed('notify-warehouse');
   expect((await demo.get(`/jobs/${id}`)).result).toEqual({ shipment: expect.stringMatching(/^ship_/) });
+  await expect
+    .poll(async () => (await demo.get('/workflows?name=research-run&status=over_budget')).items, {
+      timeout: 45_000,
+    })
+    .toMatchObject([{ hold: { limit: 'maxCostUnits', max: 40 } }]);
+  expect((await demo.get('/machines?name=order')).items).not.toEqual([]);
 
   const running = trackDescendants(demo.pid);
   expect(running().join()).toMatch(/postgres -D/);

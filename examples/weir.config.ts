@@ -3,7 +3,9 @@ import { classifyReview, describeProduct, translateCatalogue } from './shop/cont
 import { exportOrders } from './shop/exports.ts';
 import { syncInvoice } from './shop/invoices.ts';
 import { sendNewsletter } from './shop/newsletter.ts';
+import { order } from './shop/order-machine.ts';
 import { notifyWarehouse, requestReview, sendConfirmation } from './shop/orders.ts';
+import { research, specialist } from './shop/research.ts';
 
 export default defineConfig({
   jobs: [
@@ -17,6 +19,8 @@ export default defineConfig({
     exportOrders,
     sendNewsletter,
   ],
+  workflows: [research, specialist],
+  machines: [order],
   queues: {
     // Two slots stay free for confirmations, however busy the pool is.
     mail: { costBudget: 6, minSlots: 2 },
@@ -29,9 +33,27 @@ export default defineConfig({
   groups: {
     // One budget for the model, whichever queue the call comes from.
     llm: { costBudget: 12 },
-    accounting: { concurrencyLimit: 3 },
+    search: { costBudget: 15 },
+    payments: { concurrencyLimit: 4 },
+    // The accounting service's quota, which a flash sale uses up.
+    accounting: { concurrencyLimit: 3, rateLimit: { units: 560, per: '1m' } },
     // Each tenant gets this budget to itself, so a busy one cannot take the whole exports queue.
     'tenant:*': { costBudget: 6, concurrencyLimit: 3 },
+  },
+  schedules: {
+    'minutely-export': { cron: '* * * * *', job: exportOrders, input: { tenant: 'acme', limit: 100 } },
+    'nightly-translation': {
+      cron: '30 2 * * *',
+      timezone: 'Europe/Berlin',
+      job: translateCatalogue,
+      input: { tenant: 'birchwood', language: 'German', pages: 8 },
+    },
+    'weekly-research': {
+      cron: '0 9 * * MON',
+      timezone: 'America/New_York',
+      workflow: research,
+      input: { topic: 'rucksack' },
+    },
   },
   pools: { 'demo-shop': { minWorkers: 2, maxWorkers: 4, concurrency: 10, memoryLimit: '384MB' } },
 });

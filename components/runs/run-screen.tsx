@@ -45,7 +45,7 @@ function latestChange({ kind, seq, steps }: Run): number {
 
 function RunBody({ run }: { run: Run }) {
   const [at, setAt] = useQueryState('at', parseAsInteger);
-  const chosen = at !== null && at >= 0 && at <= run.seq ? at : null;
+  const chosen = at !== null && at >= 0 && at <= run.lastSeq ? at : null;
   const selected = chosen ?? latestChange(run);
   const { outline } = run;
   return (

@@ -131,7 +131,7 @@ function Rows({ items, ...props }: WaterfallProps & { items: Wire<Transition>[] 
 /** The first transition of the page to show: the chosen one's page, or else the latest 50. */
 function usePageStart({ run, chosen }: WaterfallProps): number {
   const inUse = usePageHas('[data-waterfall]:hover, [data-waterfall] :focus-visible');
-  const following = Math.max(1, run.seq - pageSize + 1);
+  const following = Math.max(1, run.lastSeq - pageSize + 1);
   const [from, setFrom] = useState(following);
   const onPage = chosen !== null && chosen >= from && chosen < from + pageSize;
   const chosenPage = chosen === null ? following : Math.max(0, chosen - 1 - ((chosen - 1) % pageSize)) + 1;
@@ -149,7 +149,7 @@ export function Waterfall(props: WaterfallProps) {
     { from, limit: pageSize },
     { keepPrevious: true },
   );
-  const last = Math.min(run.seq, from + pageSize - 1);
+  const last = Math.min(run.lastSeq, from + pageSize - 1);
   const jump = (label: string, seq: number | null, enabled: boolean) => (
     <Button size="small" variant="quiet" disabled={!enabled} onClick={() => onChoose(seq)}>
       {label}
@@ -160,17 +160,17 @@ export function Waterfall(props: WaterfallProps) {
       title={run.kind === 'workflow' ? 'Transitions' : 'History'}
       aside={<span className="hidden @md:inline">grey is waiting, colour is running</span>}
     >
-      {run.seq > pageSize && (
+      {run.lastSeq > pageSize && (
         <nav
           aria-label="Pages of transitions"
           className="flex flex-wrap items-center gap-x-1 border-b py-1 pr-2 pl-4"
         >
           <span className="mr-auto text-muted tabular-nums">
-            {formatNumber(from)} to {formatNumber(last)} of {formatNumber(run.seq)}
+            {formatNumber(from)} to {formatNumber(last)} of {formatNumber(run.lastSeq)}
           </span>
           {jump('First', 1, from > 1)}
           {jump('Earlier', from - 1, from > 1)}
-          {jump('Later', last + 1, last < run.seq)}
+          {jump('Later', last + 1, last < run.lastSeq)}
           {jump('Latest', null, props.chosen !== null)}
         </nav>
       )}

@@ -4,9 +4,11 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { agentRoutes } from './agent.ts';
 import { between, chance } from './random.ts';
 
-type Reply = [status: number, text: string];
+/** A status and a body. */
+export type Reply = [status: number, text: string];
 
 /** What the model serves at once. The `llm` budget keeps below it; raise the budget to 20 and calls get 429s. */
 const TOKEN_CAPACITY = 4000;
@@ -15,6 +17,10 @@ let tokensInFlight = 0;
 const reference = (prefix: string): string => `${prefix}_${randomUUID().slice(0, 8)}`;
 
 const routes: Record<string, (body: unknown) => Promise<Reply>> = {
+  ...agentRoutes,
+
+  '/charges': () => sleep(between(500, 1500), [200, chance(0.12) ? 'declined' : reference('rcpt')]),
+
   '/mail': () => sleep(between(120, 450), [200, reference('msg')]),
 
   '/campaigns': () => sleep(between(2000, 4000), [200, reference('batch')]),
@@ -53,7 +59,7 @@ async function answer(request: IncomingMessage): Promise<Reply> {
   }
 }
 
-/** Serves, on loopback, a stand-in for the shop's mail, warehouse, accounting, model and storage providers. */
+/** Serves, on loopback, a stand-in for the shop's mail, warehouse, payment, accounting, model and storage providers. */
 export async function startProvider(port: number): Promise<Server> {
   const server = createServer(async (request, response) => {
     const [status, text] = await answer(request);

@@ -4,6 +4,8 @@ import { CardDeclined, placeOrder } from '../shop/checkout.ts';
 import { classifyReview, describeProduct, translateCatalogue } from '../shop/content.ts';
 import { exportOrders } from '../shop/exports.ts';
 import { sendNewsletter } from '../shop/newsletter.ts';
+import { research } from '../shop/research.ts';
+import { followOrder, tendHeldRuns } from './people.ts';
 import { between, chance, oneOf } from './random.ts';
 
 const tenant = () =>
@@ -43,6 +45,16 @@ export function startTraffic(weir: Client): void {
     weir.enqueue(translateCatalogue, { tenant: tenant(), language: language(), pages: oneOf([4, 6, 8]) }),
   );
   steadily(0.7, () => weir.enqueue(exportOrders, anExport(tenant())));
+  // An order lasts a while, and the next does not wait for it.
+  steadily(0.25, async () => void followOrder(weir, product()).catch(report));
+
+  // A thorough run wants a second round that it cannot afford, and an exhaustive one plans too many searches.
+  const investigate = (depth: 'quick' | 'thorough' | 'exhaustive') => () =>
+    weir.workflows.start(research, { topic: product(), depth });
+  inBursts(0, 75, investigate('thorough'));
+  inBursts(3, 12, investigate('quick'));
+  inBursts(45, 240, investigate('exhaustive'));
+  inBursts(20, 20, () => tendHeldRuns(weir));
 
   // A catalogue import fills the model's budget.
   inBursts(1, 40, () => weir.enqueueMany(describeProduct, Array.from({ length: 36 }, aProduct)));
@@ -62,6 +74,10 @@ export function startTraffic(weir: Client): void {
   });
 }
 
+function report(error: Error): void {
+  console.error(`The shop turned a request away: ${error.message}`);
+}
+
 /** Random arrivals, at a rate that swells and ebbs over a few minutes. */
 function steadily(perSecond: number, action: () => Promise<unknown>): void {
   const tide = () => 1 + 0.3 * Math.sin(Date.now() / 30_000);
@@ -79,7 +95,7 @@ async function repeat(
 ): Promise<never> {
   await sleep(firstSeconds * 1000);
   for (;;) {
-    await action().catch((error: Error) => console.error(`The shop turned a request away: ${error.message}`));
+    await action().catch(report);
     await sleep(gapSeconds() * 1000);
   }
 }

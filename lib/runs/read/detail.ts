@@ -12,6 +12,7 @@ async function read(sql: Queryable, kind: RunKind, id: string, withState: boolea
   const [row] = await sql<DetailRow[]>`
     select ${summaryColumns(sql)}, run.outline_id is not null as begun, run.paused, run.ending, run.missing,
       run.error, run.queue, run.seq, run.needed, run.done, run.wake_at, now(),
+      coalesce((run.position ->> 'last')::integer, 0) as last_seq,
       case when run.finished_at is null then
         run.created_at + (run.deadline_ms + run.stopped_ms) * interval '1 millisecond'
           + (now() - coalesce(run.stopped_at, now()))

@@ -27,7 +27,8 @@ export function noSuchRun(kind: RunKind, id: string): WeirError {
 
 /** The number of a run's latest transition. Throws if there is no such run. */
 export async function latestSeq(sql: Queryable, kind: RunKind, id: string): Promise<number> {
-  const [run] = await sql<{ seq: number }[]>`select seq from weir.runs where id = ${id} and kind = ${kind}`;
+  const [run] = await sql<{ seq: number }[]>`
+    select coalesce((position ->> 'last')::integer, 0) as seq from weir.runs where id = ${id} and kind = ${kind}`;
   if (!run) throw noSuchRun(kind, id);
   return run.seq;
 }

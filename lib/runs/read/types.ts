@@ -56,7 +56,9 @@ export interface RunDetail extends RunSummary {
   /** What it waits for, in a sentence. Null once it has finished. */
   waitingFor: string | null;
   queue: string | null;
-  /** The number of its latest transition, how many of that one's branches must complete, and how many have. */
+  /** How many entries its history has. Rejected events come after the transition that they did not end. */
+  lastSeq: number;
+  /** The number of its current transition, how many of that one's branches must complete, and how many have. */
   seq: number;
   needed: number;
   done: number;

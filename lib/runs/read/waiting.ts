@@ -46,9 +46,10 @@ function inStep({ needed, done }: Facts, step: StepOutline | undefined, timeLeft
   return `It waits for ${counted(needed, noun)} of ${name}, of which ${figure(done)} ${done === 1 ? 'has' : 'have'} completed.`;
 }
 
-function inState({ status }: Facts, state: StateOutline | undefined, timeLeft: string | null) {
+function inState({ status, done, needed }: Facts, state: StateOutline | undefined, timeLeft: string | null) {
   if (!state) return;
-  if (status === 'running') return state.entry && `It waits for the entry action of "${state.name}".`;
+  if (status === 'running')
+    return done < needed ? `It waits for the entry action of "${state.name}".` : undefined;
   const events = [...new Set(state.on.map(({ event }) => `"${event}"`))];
   const timer = state.after && timeLeft && `goes to "${state.after.to}" in ${timeLeft}`;
   if (events.length === 0)
