@@ -1,10 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type App, createApp } from './support/scripted/app.ts';
+import { fullestWindow } from './support/scripted/rates.ts';
 import { peak, type Run } from './support/scripted/trace.ts';
 
 const heaviest = 4;
 const soloLimit = 2;
+/** For the group `metered`, whose jobs run in any queue, under that queue's limits. */
+const rateLimit = { units: 40, per: 100 };
 const jobs = {
   instant: { backoff: 0 },
   timed: { backoff: 0 },
@@ -42,7 +45,7 @@ const batch = fc.record({
     }),
   ),
   queue: fc.constantFrom('q1', 'q2', 'open'),
-  group: fc.constantFrom('provider', 'tenant:1', 'tenant:2', undefined),
+  group: fc.constantFrom('provider', 'tenant:1', 'tenant:2', 'metered', undefined),
   costUnits: fc.nat(heaviest),
   priority: fc.integer({ min: -1, max: 1 }),
   byName: fc.boolean(),
@@ -157,12 +160,17 @@ async function check(app: App, round: number, { batches, ...settings }: Scenario
   }
   expect(Object.keys(await app.drained())).toEqual(['completed']);
   expect(compare((seen, limit) => seen > limit)).toEqual([]);
+  const metered = app.runs(...placements.keys()).filter(({ id }) => placements.get(id)!.group === 'metered');
+  const fullest = fullestWindow(metered, rateLimit.per, ({ id }) => placements.get(id)!.costUnits);
+  expect(fullest).toBeLessThanOrEqual(rateLimit.units);
   const runsById = new Map([...placements.keys()].map((id) => [id, 0]));
   for (const { id } of app.runs(...placements.keys())) runsById.set(id, runsById.get(id)! + 1);
   expect([...runsById.values()]).toEqual(expectedRuns);
   const reached = compare((seen, limit) => seen === limit).map(
     ({ gate, field }) => `${gate.split(' ')[0]} ${field}`,
   );
+
+  if (fullest > rateLimit.units - heaviest) reached.push('group rateLimit');
 
   // Afterwards every limit can be used to the last unit, so none of it has leaked, and still holds.
   placements.clear();
@@ -178,7 +186,7 @@ async function check(app: App, round: number, { batches, ...settings }: Scenario
 }
 
 test('whatever the mix of jobs, no limit is passed, every limit can be reached, and every job runs', async () => {
-  const app = await createApp({ jobs });
+  const app = await createApp({ jobs, groups: { metered: { rateLimit } } });
   app.work(['--workers', '2', '--concurrency', '16']);
   app.work(['--workers', '1', '--concurrency', '16']);
   await app.staffed(3);
@@ -194,6 +202,7 @@ test('whatever the mix of jobs, no limit is passed, every limit can be reached, 
   expect([...reached].sort()).toEqual([
     'group concurrencyLimit',
     'group costBudget',
+    'group rateLimit',
     'handler concurrencyLimit',
     'queue concurrencyLimit',
     'queue costBudget',

@@ -1,4 +1,5 @@
 import { SlidersHorizontal } from 'lucide-react';
+import { describeRate, describeWindow } from '@/lib/limits/rate.ts';
 import type { Scope } from '@/lib/limits/types.ts';
 import { limitedPath } from '../data/paths.ts';
 import { formatDuration, formatNumber, none } from '../ui/format.ts';
@@ -19,6 +20,20 @@ export function BudgetCell({ status }: Pick<Subject, 'status'>) {
     <span className="text-muted">
       {status.costInUse > 0 ? `${formatNumber(status.costInUse)} in use` : 'No budget'}
     </span>
+  );
+}
+
+/** Units started in the window against the rate limit, if there is one. */
+function RateCell({ status: { name, rateLimit, rateInUse } }: Pick<Subject, 'status'>) {
+  if (!rateLimit) return <span className="text-muted">{none}</span>;
+  if (isPatternName(name)) return <span className="text-muted">{describeRate(rateLimit)} each</span>;
+  return (
+    <div className="flex items-center gap-1 whitespace-nowrap">
+      <div className="min-w-0 flex-1">
+        <Meter used={rateInUse} limit={rateLimit.units} />
+      </div>
+      <span className="text-muted">per {describeWindow(rateLimit.per)}</span>
+    </div>
   );
 }
 
@@ -112,4 +127,20 @@ export function limitedColumns(scope: Scope): Record<ColumnName, Column<Subject[
       ),
     },
   };
+}
+
+/** Adds a column of rate limits before the actions, if any row has one. It takes the place of the pace. */
+export function withRates<Status extends Subject['status']>(
+  columns: Column<Status>[],
+  rows: Subject['status'][],
+): Column<Status>[] {
+  if (!rows.some(({ rateLimit }) => rateLimit)) return columns;
+  const rate: Column<Status> = {
+    header: 'Rate limit',
+    width: 'w-60',
+    inset: true,
+    from: 'xl',
+    cell: (status) => <RateCell status={status} />,
+  };
+  return columns.filter(({ from }) => from !== 'xl').toSpliced(-1, 0, rate);
 }

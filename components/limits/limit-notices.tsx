@@ -1,3 +1,4 @@
+import type { Limits } from '@/lib/limits/types.ts';
 import { limitedPath } from '../data/paths.ts';
 import { ButtonLink } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
@@ -6,9 +7,12 @@ import { NameLink } from '../ui/name-link.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Sentence } from '../ui/states.tsx';
 import { Note, OverrideNotice } from './override-notice.tsx';
-import { limitFields } from './read-limit.ts';
+import { formatRate, limitFields } from './read-limit.ts';
 import { isPatternName, type Subject } from './subject.ts';
 import { describeWait, isHeld } from './wait-reasons.ts';
+
+const formatField = (limits: Limits, field: keyof Limits) =>
+  field === 'rateLimit' ? formatRate(limits.rateLimit) : formatLimit(limits[field]);
 
 /** Always one sentence, so that a backlog that comes and goes does not move the screen. */
 function FlowNotice({ scope, status }: Subject) {
@@ -54,7 +58,8 @@ function PatternNotice({ scope, status }: Subject) {
     return (
       <Notice tone="muted" label="Pattern">
         Each {scope} that matches gets limits of its own: cost budget <b>{formatLimit(status.costBudget)}</b>,
-        concurrency limit <b>{formatLimit(status.concurrencyLimit)}</b>. Pausing this pauses them all.
+        concurrency limit <b>{formatLimit(status.concurrencyLimit)}</b>, rate limit{' '}
+        <b>{formatRate(status.rateLimit)}</b>. Pausing this pauses them all.
       </Notice>
     );
   }
@@ -76,11 +81,11 @@ export function LimitNotices({ scope, status }: Subject) {
       <PatternNotice scope={scope} status={status} />
       <OverrideNotice
         status={status}
-        settings={(['costBudget', 'concurrencyLimit'] as const).map((field) => ({
+        settings={(['costBudget', 'concurrencyLimit', 'rateLimit'] as const).map((field) => ({
           field,
           label: limitFields[field].label,
-          value: formatLimit(status[field]),
-          defaultValue: formatLimit(status.defaults[field]),
+          value: formatField(status, field),
+          defaultValue: formatField(status.defaults, field),
         }))}
       />
     </Card>

@@ -1,3 +1,4 @@
+import { describeWindow } from '@/lib/limits/rate.ts';
 import { formatNumber } from '../ui/format.ts';
 import { MeterBar } from '../ui/meter.tsx';
 import { Stat } from '../ui/stat-strip.tsx';
@@ -12,7 +13,7 @@ function LimitStat({
   label: string;
   used: number;
   limit: number | null;
-  unlimited: string;
+  unlimited?: string;
 }) {
   return (
     <Stat
@@ -25,7 +26,7 @@ function LimitStat({
   );
 }
 
-/** The use of both limits. */
+/** The use of each limit. */
 export function LimitStats({ status }: Pick<Subject, 'status'>) {
   return (
     <>
@@ -36,6 +37,13 @@ export function LimitStats({ status }: Pick<Subject, 'status'>) {
         unlimited="No budget"
       />
       <LimitStat label="Running" used={status.running} limit={status.concurrencyLimit} unlimited="No limit" />
+      {status.rateLimit && (
+        <LimitStat
+          label={`Rate per ${describeWindow(status.rateLimit.per)}`}
+          used={status.rateInUse}
+          limit={status.rateLimit.units}
+        />
+      )}
     </>
   );
 }

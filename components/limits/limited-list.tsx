@@ -14,6 +14,7 @@ import { isolate } from '../ui/format.ts';
 import { Pager } from '../ui/pager.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { withRates } from './columns.tsx';
 import { scopeTitles } from './subject.ts';
 
 interface LimitedListProps<Status> {
@@ -53,7 +54,7 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
             <Table
               key={live.source}
               label={title}
-              columns={columns}
+              columns={withRates(columns, items as Wire<Status>[])}
               items={items as Wire<Status>[]}
               keyOf={(status) => status.name}
               empty={search ? <Empty title={`No ${scope} matches “${isolate(search)}”`} /> : empty}

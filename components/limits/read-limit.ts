@@ -1,11 +1,16 @@
-import type { Limits } from '@/lib/limits/types.ts';
+import { describeRate } from '@/lib/limits/rate.ts';
+import type { Limits, RateLimit } from '@/lib/limits/types.ts';
 import { type Reading, readWholeNumber } from '../ui/read-number.ts';
 
 /** The words for each limit, and the least it may be. */
 export const limitFields: Record<keyof Limits, { label: string; unit: string; least: number }> = {
   costBudget: { label: 'Cost budget', unit: 'units', least: 0 },
   concurrencyLimit: { label: 'Concurrency limit', unit: 'jobs', least: 1 },
+  rateLimit: { label: 'Rate limit', unit: 'units', least: 1 },
 };
+
+/** A rate limit, which may be `none`. */
+export const formatRate = (rate: RateLimit | null): string => describeRate(rate) ?? 'none';
 
 /** A limit as it stands in the form. */
 export interface LimitDraft {

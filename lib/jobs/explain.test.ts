@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { setUpOperations } from '../../e2e/support/operations.ts';
+import { defineWorkflow } from '../workflows/define.ts';
 import { defineJob } from './define.ts';
 
 async function setUp() {
@@ -141,4 +142,26 @@ test('every slot busy, and next in line once a worker has room', async () => {
   // On record the worker has room, but it never asks for the job: the moment before a claim, held still.
   await sql`update weir.workers set concurrency = 3`;
   await explains(id, 'next_in_line', 'No limit holds it back');
+});
+
+test('a job that its run keeps back names the run, paused or over budget', async () => {
+  const { sql, weir, work, explains } = await setUp();
+  const fail = () => Promise.reject(new Error('503'));
+  const paused = defineWorkflow('paused', {}).step('call', { queue: 'shut', run() {} });
+  const poor = defineWorkflow('poor', { maxCostUnits: 1 }).step('call', { backoff: 0, run: fail });
+  await weir.queues.pause('shut');
+  await work({ workflows: [paused, poor] });
+  const jobOf = async (name: string) => {
+    const find = async () => (await sql`select id from weir.jobs where name = ${`${name}/call`}`)[0]?.id;
+    await expect.poll(find).toBeDefined();
+    return find();
+  };
+
+  const { id } = await weir.workflows.start(paused);
+  const step = await jobOf('paused');
+  await weir.workflows.pause(id);
+  await explains(step, 'run_paused', `"paused" #${id}, is paused`);
+  expect((await weir.jobs.explain(step)).run).toEqual({ id, kind: 'workflow' });
+  await weir.workflows.start(poor);
+  await explains(await jobOf('poor'), 'run_over_budget', 'Raise that limit');
 });

@@ -150,8 +150,13 @@ describe.each([
     expect(await call(preview, { name: 'main', costBudget: '5' })).toEqual({
       tooCostly: 3,
       estimated: false,
+      leastCost: 0,
     });
-    expect(await call(preview, { name: 'main', costBudget: 30 })).toEqual({ tooCostly: 0, estimated: false });
+    expect(await call(preview, { name: 'main', costBudget: 30 })).toEqual({
+      tooCostly: 0,
+      estimated: false,
+      leastCost: 44,
+    });
 
     await weir.enqueueMany(
       job,

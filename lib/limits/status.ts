@@ -90,8 +90,9 @@ function readLimits(sql: Queryable, scope: Scope, names: string[]) {
     order by n.position`;
 }
 
-function readBacklogs(sql: Queryable, scope: Scope, names: string[]) {
-  const lanes = ownedBy(sql, scope, names, laneRows(sql));
+/** Each name's waiting jobs among the lanes of `source`: how many, and the oldest. */
+export function readBacklogs(sql: Queryable, scope: Scope, names: string[], source = laneRows(sql)) {
+  const lanes = ownedBy(sql, scope, names, source);
   return sql<{ name: string; waiting: number; oldestId: string | null }[]>`
     with totals as materialized (
       -- Cutting at a share of the heads' range spares a sort of every lane.

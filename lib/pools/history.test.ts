@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { configurePools, handPool } from '../../e2e/support/hand-pool.ts';
 import { setUpOperations } from '../../e2e/support/operations.ts';
 import { operations } from '../operations/index.ts';
+import { storeHistories } from './history.ts';
 
 async function setUp() {
   const { sql, call } = await setUpOperations();
@@ -62,8 +63,36 @@ test('a month of constant change comes as a few hundred points, with its peak', 
     select now() - n * interval '2 minutes', 'main', ${id}, 'h', 2 - n % 2, 1 + n % 2, 1, 4, 'demand', ''
     from generate_series(1, 21000) n`;
   await decide(id, 20_001, 1, 40, 40);
-  const points = await history('30d');
-  expect(points.length).toBeLessThanOrEqual(722);
-  expect(points).toContainEqual([20_001, 40, 1, 40]);
-  expect(points.at(-1)).toEqual([0, 1, 1, 4]);
+  const check = async () => {
+    const points = await history('30d');
+    expect(points.length).toBeLessThanOrEqual(726);
+    expect(points[0]![0]).toBe(30 * 24 * 60);
+    expect(points).toContainEqual([20_001, 40, 1, 40]);
+    expect(points.at(-1)).toEqual([0, 1, 1, 4]);
+  };
+  await check();
+
+  // Once it is stored, the old decisions are not read at all.
+  await storeHistories(sql);
+  await sql`delete from weir.pool_decisions where at < now() - interval '1 hour'`;
+  await check();
+});
+
+test('stored points and later decisions make one chart', async () => {
+  const { sql, decide, history } = await setUp();
+  const [stopped, { id: live }] = [randomUUID(), await handPool(sql, 'main', { size: 5 })];
+  await decide(stopped, 3000, 0, 2);
+  await decide(live, 600, 0, 3);
+  await decide(stopped, 300, 2, 0);
+  await decide(live, 2, 3, 5);
+  await storeHistories(sql);
+  await storeHistories(sql);
+  expect((await sql`select from weir.pool_sizes`).count).toBeGreaterThan(2);
+  const points = await history('24h');
+  expect(points.filter((point, index) => point[1] !== points[index - 1]?.[1])).toEqual([
+    [1440, 2, 1, 4],
+    [600, 5, 2, 8],
+    [300, 3, 1, 4],
+    [2, 5, 1, 4],
+  ]);
 });

@@ -1,65 +1,82 @@
 import ms from 'ms';
 import { readMarkers } from '../audit/markers.ts';
-import type { Queryable } from '../db/connect.ts';
+import type { Queryable, Sql } from '../db/connect.ts';
 import type { Range } from '../metrics/types.ts';
 import { onlyRow } from '../operations/snapshot.ts';
+import { rebuildPoints } from './size-points.ts';
 import type { PoolHistory } from './types.ts';
 
-/** Of the changes in each of this many stretches of the range, only the peak and the last are kept. */
+type Points = PoolHistory['points'];
+
+/** A chart has the peak and the last point of each of this many stretches. */
 const stretches = 360;
 
-/** A pool's size and bounds from the start of a range until now, rebuilt from its hosts' decisions. */
+/** Rebuilding takes time in the number of decisions, so points are stored, fine enough for a day's chart. */
+const storedStretchMs = ms('1d') / stretches;
+
+/** A pool's size and bounds from the start of a range until now. */
 export async function readHistory(sql: Queryable, pool: string, range: Range): Promise<PoolHistory> {
-  const { now } = onlyRow(await sql<{ now: Date }[]>`select now()`);
+  const { now, stored } = await readStoredUntil(sql, pool);
   const since = new Date(now.getTime() - ms(range));
-  const [points, changes] = await Promise.all([
-    readPoints(sql, pool, since, ms(range) / 1000 / stretches),
+  const stretchMs = ms(range) / stretches;
+  const seam = stored && stored > since && stretchMs >= storedStretchMs ? stored : null;
+  const [earlier, later, changes] = await Promise.all([
+    seam ? readStored(sql, pool, since, stretchMs) : [],
+    rebuildPoints(sql, pool, seam ?? since, stretchMs / 1000),
     readMarkers(sql, sql`kind = 'pool' and target = ${pool}`, since),
   ]);
-  return { points: [...points], changes };
+  return { points: [...earlier, ...later], changes };
 }
 
-function readPoints(sql: Queryable, pool: string, since: Date, stretchSeconds: number) {
-  const start = sql`${since}::timestamptz`;
-  return sql<PoolHistory['points']>`
-    with decided as materialized (
-      select pool_host_id as host_id, at, id, from_workers, to_workers, min_workers, max_workers
-      from weir.pool_decisions where pool = ${pool} and at > ${start} and at <= now()),
-    hosts as materialized (
-      select id as host_id, started_at, expires_at, (state ->> 'size')::int as size,
-        (state ->> 'minWorkers')::int as min_workers, (state ->> 'maxWorkers')::int as max_workers
-      from weir.pool_hosts where pool = ${pool} and expires_at > ${start}),
-    -- What each host had at the start, as far as it shows once the decision before has been pruned.
-    already_running as (
-      select distinct on (host_id) * from (
-        select host_id, at, id, from_workers as size, min_workers, max_workers from decided
-        union all
-        select host_id, 'infinity', 0, size, min_workers, max_workers from hosts where started_at <= ${start}
-      ) known order by host_id, at, id),
-    states (host_id, at, id, size, min_workers, max_workers) as (
-      select host_id, ${start}, 0, size, coalesce(earlier.min_workers, r.min_workers),
-        coalesce(earlier.max_workers, r.max_workers)
-      from already_running r left join lateral (
-        select min_workers, max_workers from weir.pool_decisions
-        where r.size > 0 and pool = ${pool} and pool_host_id = r.host_id and at <= ${start}
-        order by at desc, id desc limit 1) earlier on true
-      union all select host_id, at, id, to_workers, min_workers, max_workers from decided
-      -- A supervisor that died has no last decision until another does the maintenance.
-      union all select host_id, least(expires_at, now()), null, size * (expires_at > now())::int, min_workers, max_workers
-      from hosts
-      union all select null, edge, 0, 0, 0, 0 from unnest(array[${start}, now()]) edge),
-    steps as (
-      select at, size - lag(size, 1, 0) over host as size, low - lag(low, 1, 0) over host as low,
-        high - lag(high, 1, 0) over host as high
-      from states, lateral (select min_workers * (size > 0)::int as low, max_workers * (size > 0)::int as high) b
-      window host as (partition by host_id order by at, id)),
-    totals as (
-      select at, (sum(sum(size)) over time)::int as workers, (sum(sum(low)) over time)::int as min_workers,
-        (sum(sum(high)) over time)::int as max_workers, ceil(date_part('epoch', at - ${start}) / ${stretchSeconds}::float8) as stretch
-      from steps group by at window time as (order by at)),
-    ranked as (
-      select *, row_number() over (partition by stretch order by workers desc, at) as by_size,
-        row_number() over (partition by stretch order by at desc) as by_time
-      from totals)
-    select at, workers, min_workers, max_workers from ranked where by_size = 1 or by_time = 1 order by at`;
+/** Stores the points of the stretches that have ended, and forgets those that no chart reaches. */
+export async function storeHistories(sql: Sql): Promise<void> {
+  const pools = await sql<{ pool: string }[]>`
+    with recursive known as (
+      select min(pool) as pool from weir.pool_decisions
+      union all
+      select (select min(pool) from weir.pool_decisions where pool > known.pool) from known where pool is not null)
+    select pool from known where pool is not null and (select max(at) from weir.pool_decisions where pool = known.pool)
+      > coalesce((select max(at) from weir.pool_sizes where pool = known.pool), '-infinity')`;
+  for (const { pool } of pools) {
+    const { now, stored } = await readStoredUntil(sql, pool);
+    const since = stored ?? stretchEnd(now.getTime() - ms('31d'));
+    // A whole stretch is left for decisions that commit late.
+    const until = stretchEnd(now.getTime() - 2 * storedStretchMs);
+    await sql`
+      insert into weir.pool_sizes (pool, at, workers, min_workers, max_workers)
+      select ${pool}, * from (${rebuildPoints(sql, pool, since, storedStretchMs / 1000)}) points where at <= ${until}
+      on conflict do nothing`;
+  }
+  await sql`
+    delete from weir.pool_sizes old where at < now() - interval '31 days' and (
+      exists (select from weir.pool_sizes where pool = old.pool and at > old.at and at < now() - interval '31 days')
+      or not exists (select from weir.pool_decisions where pool = old.pool))`;
+}
+
+const stretchEnd = (at: number) => new Date(Math.ceil(at / storedStretchMs) * storedStretchMs);
+
+async function readStoredUntil(sql: Queryable, pool: string): Promise<{ now: Date; stored: Date | null }> {
+  return onlyRow(
+    await sql<{ now: Date; stored: Date | null }[]>`
+      select now(), date_bin(stretch, max(at) - interval '1 microsecond', 'epoch') + stretch as stored
+      from make_interval(secs => ${storedStretchMs / 1000}) stretch
+        left join lateral (select max(at) as at from weir.pool_sizes where pool = ${pool}) latest on true
+      group by stretch`,
+  );
+}
+
+function readStored(sql: Queryable, pool: string, since: Date, stretchMs: number) {
+  // Arrays compare by their first element, so max() picks a whole point with no sort.
+  return sql<Points>`
+    (select ${since}::timestamptz as at, workers, min_workers, max_workers from weir.pool_sizes
+      where pool = ${pool} and at <= ${since} order by pool_sizes.at desc limit 1)
+    union all
+    select point.* from (
+      select max(at) as last, to_timestamp(-(max(array[workers, -date_part('epoch', at)]))[2]) as peak
+      from weir.pool_sizes where pool = ${pool} and at > ${since}
+      group by date_bin(make_interval(secs => ${stretchMs / 1000}), at, ${since})
+    ) stretch, lateral (
+      select at, workers, min_workers, max_workers from weir.pool_sizes where pool = ${pool} and at in (last, peak)
+    ) point
+    order by at`;
 }

@@ -37,6 +37,19 @@ export const poolDecisions = weir.table(
   (table) => [index('pool_decisions_by_time').on(table.pool, table.at)],
 );
 
+/** A pool's size over all its hosts: the peak and the last change of every four minutes, for long charts. */
+export const poolSizes = weir.table(
+  'pool_sizes',
+  {
+    pool: label('pool').notNull(),
+    at: instant('at').notNull(),
+    workers: integer('workers').notNull(),
+    minWorkers: integer('min_workers').notNull(),
+    maxWorkers: integer('max_workers').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.pool, table.at] })],
+);
+
 /** What each handler's runs took, in ten-minute buckets, for the last hour. */
 export const footprints = weir.table(
   'footprints',

@@ -4,6 +4,8 @@ import { optionsObject } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
 import { type AnyJob, isJobDefinition, type JobDefinition } from '../jobs/define.ts';
 import { nameSchema, parseInput } from '../jobs/hints.ts';
+import { isWorkflowDefinition } from '../workflows/define.ts';
+import type { AnyWorkflow, InputOf } from '../workflows/types.ts';
 import { cronFault } from './cron.ts';
 import type { ScheduleOutline } from './types.ts';
 
@@ -13,33 +15,37 @@ export interface TickContext {
   scheduledFor: Date;
 }
 
-type InputOption<Input> = Input | ((tick: TickContext) => Input | Promise<Input>);
+type ValueOrFunction<Input> = Input | ((tick: TickContext) => Input | Promise<Input>);
 
 /** `unknown` would swallow the function in the union, and with it the type of its argument. */
-type AnyInput = InputOption<object | string | number | boolean | null | undefined>;
+type InputOption<Input> = ValueOrFunction<
+  unknown extends Input ? object | string | number | boolean | null | undefined : Input
+>;
 
 type JobTarget<Job> =
   Job extends JobDefinition<infer Input, infer _Output>
-    ? { job: Job; workflow?: never; input?: unknown extends Input ? AnyInput : InputOption<Input> }
+    ? { job: Job; workflow?: never; input?: InputOption<Input> }
     : never;
 
+type WorkflowTarget<Workflow> = Workflow extends AnyWorkflow
+  ? { workflow: Workflow; job?: never; input?: InputOption<InputOf<Workflow>> }
+  : never;
+
 /** A job or a workflow that is started on a cron. */
-export type ScheduleOptions<Job extends AnyJob = AnyJob> = {
+export type ScheduleOptions<Job extends AnyJob = AnyJob, Workflow extends AnyWorkflow = AnyWorkflow> = {
   /** Five fields, or six with seconds first. */
   cron: string;
   /** An IANA name such as `'Europe/Berlin'`. Default `'UTC'`. */
   timezone?: string;
   /** What a tick does while an earlier run is unfinished. Default `'skip'`. */
   overlap?: ScheduleOutline['overlap'];
-} & (JobTarget<Job> | { workflow: Named; job?: never; input?: AnyInput });
+} & (JobTarget<Job> | WorkflowTarget<Workflow>);
 
-interface Named {
-  readonly name: string;
-}
+type Definition = AnyJob | AnyWorkflow;
 
 /** A checked schedule. */
 export interface Schedule extends ScheduleOutline {
-  definition: Named;
+  definition: Definition;
   input: unknown;
 }
 
@@ -68,15 +74,13 @@ const schedule = optionsObject({
     .refine((zone) => /^(UTC|GMT)$|\//i.test(zone) && isTimeZone(zone), zoneRule)
     .default('UTC'),
   job: z.custom<AnyJob>(isJobDefinition, 'must come from defineJob').optional(),
-  workflow: z
-    .custom<Named>((value) => typeof (value as Named)?.name === 'string', 'must come from defineWorkflow')
-    .optional(),
+  workflow: z.custom<AnyWorkflow>(isWorkflowDefinition, 'must come from defineWorkflow').optional(),
   overlap: z.enum(['skip', 'allow'], "must be 'skip' or 'allow'").default('skip'),
   input: z.unknown().optional(),
 })
   .refine(({ job, workflow }) => !job !== !workflow, 'must have either a job or a workflow')
   .transform(({ job, workflow, input, ...rest }): Schedule => {
-    const definition = (job ?? workflow) as Named;
+    const definition = (job ?? workflow) as Definition;
     return { ...rest, kind: job ? 'job' : 'workflow', target: definition.name, definition, input };
   });
 
@@ -88,7 +92,7 @@ export const schedulesField = z
 /** Refuses a schedule that no worker could run, or whose fixed input its job would refuse at every tick. */
 export function checkSchedules(
   schedules: Record<string, Schedule>,
-  listed: Record<ScheduleOutline['kind'], readonly Named[]>,
+  listed: Record<ScheduleOutline['kind'], readonly Definition[]>,
 ): void {
   for (const [name, { kind, target, definition, input }] of Object.entries(schedules)) {
     const refusal = (why: string) => new WeirError('invalid', `The config: schedule "${name}" ${why}`);

@@ -1,6 +1,6 @@
 import type { TransactionSql } from 'postgres';
 import type { Client } from '../client/types.ts';
-import type { Sql } from '../db/connect.ts';
+import type { Queryable, Sql } from '../db/connect.ts';
 import { databaseFailure } from '../db/failures.ts';
 import { recordError } from '../jobs/record-error.ts';
 import { onlyRow } from '../operations/snapshot.ts';
@@ -102,20 +102,24 @@ async function fire(firer: Firer, taken: Taken): Promise<void> {
 
   const { sql } = firer;
   const [nextAt = null] = ticksAfter(taken, now, 1);
-  const advance = sql`
+  const advance = (on: Queryable, condition = on`true`) => on`
     update weir.schedules set next_at = ${nextAt}
     where (name, cron, timezone) = (${name}, ${taken.cron}, ${taken.timezone}) and removed_at is null
-      and next_at is not distinct from ${taken.nextAt}`;
+      and next_at is not distinct from ${taken.nextAt} and ${condition}`;
   const owed = owedAt(taken, now);
-  if (!owed) return void (await advance);
+  if (!owed) return void (await advance(sql));
 
   const store: Store = async (tx, result) => {
-    const { count } =
-      await tx`${advance} and not (paused and coalesce(paused_until >= ${owed.scheduledFor}, true))`;
+    const { count } = await advance(
+      tx,
+      tx`not (paused and coalesce(paused_until >= ${owed.scheduledFor}, true))`,
+    );
     return count > 0 && (await recordTick(tx, name, owed, result));
   };
-  if (taken.busy) return commit(sql, store, async () => ({ outcome: 'skipped' }));
-  return run(firer, schedule, owed.scheduledFor, store);
+  if (taken.busy) await commit(sql, store, async () => ({ outcome: 'skipped' }));
+  else await run(firer, schedule, owed.scheduledFor, store);
+  // A tick that a pause overtook, or that is on record already, stored nothing, and must not be owed for ever.
+  await advance(sql);
 }
 
 async function recordTick(tx: TransactionSql, name: string, owed: Owed, result: Result): Promise<boolean> {

@@ -3,6 +3,7 @@ import type { TransactionSql } from 'postgres';
 import type { Client } from '../client/types.ts';
 import type { AnyJob } from '../jobs/define.ts';
 import { roughly } from '../operations/wording.ts';
+import type { AnyWorkflow } from '../workflows/types.ts';
 import type { Schedule } from './config.ts';
 
 /** How long an input function may take. */
@@ -31,8 +32,5 @@ export async function startTarget(
   tx: TransactionSql,
 ): Promise<{ jobId?: string; runId?: string }> {
   if (kind === 'job') return { jobId: (await weir.enqueue(definition as AnyJob, input, { tx })).id };
-  const { workflows } = weir as unknown as {
-    workflows: { start(...args: unknown[]): Promise<{ id: string }> };
-  };
-  return { runId: (await workflows.start(definition, input, { tx })).id };
+  return { runId: (await weir.workflows.start(definition as AnyWorkflow, input, { tx })).id };
 }

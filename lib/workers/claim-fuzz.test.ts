@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createTestDatabase, type TestDatabase } from '../../e2e/support/database.ts';
 import { handWorker, put, set } from '../../e2e/support/hand-worker.ts';
+import { passTime as age } from '../../e2e/support/pass-time.ts';
 import { retireWorker } from './leases.ts';
 import type { JobMode, Report } from './protocol.ts';
 
@@ -43,9 +44,40 @@ async function passedLimits(sql: Sql, started: number[]): Promise<string[]> {
   return rows.map((row) => row.gate);
 }
 
-async function passTime(sql: Sql) {
-  await sql`update weir.reservations set since = since - interval '5 seconds'`;
-  await sql`update weir.wakeups set due_at = due_at - interval '5 seconds'`;
+/** Far longer than a test, so that only `passTime` moves a window on. */
+const stepMs = 3_600_000;
+
+/** The test's own account of the starts under a rate limit, by gate, in steps of `passTime`. */
+function rateAccount(sql: Sql) {
+  const starts: { gate: string; id: number; cost: number; step: number }[] = [];
+  let step = 0;
+  return {
+    async passTime() {
+      step++;
+      await age(sql, stepMs);
+    },
+    giveBack(id: number) {
+      const last = starts.findLast((start) => start.id === id);
+      for (const start of starts) if (start.id === id && start.step === last?.step) start.cost = 0;
+    },
+    /** An edit starts the account afresh, since a start counts only under the limit of its time. */
+    forget: () => starts.splice(0),
+    /** Notes these jobs' starts, and gives the gates that they took past a rate. */
+    async note(started: number[]): Promise<string[]> {
+      const rows = await sql`
+        select job.id::int, job.cost, gate.scope || ':' || gate.name as gate, rate_units
+        from weir.jobs job, lateral (values ('queue', queue), ('group', group_name)) gate (scope, name),
+          weir.limits(gate.scope, gate.name, now())
+        where job.id = any (${started}::bigint[]) and rate_units is not null and job.cost > 0`;
+      starts.push(...rows.map(({ gate, id, cost }) => ({ gate, id, cost, step })));
+      const used = (gate: string) =>
+        starts.reduce(
+          (sum, start) => sum + (start.gate === gate && start.step >= step - 1 ? start.cost : 0),
+          0,
+        );
+      return rows.filter(({ gate, rateUnits }) => used(gate) > rateUnits).map(({ gate }) => gate);
+    },
+  };
 }
 
 async function play(sql: Sql, seed: number) {
@@ -59,6 +91,7 @@ async function play(sql: Sql, seed: number) {
   const workers = [await hire(), await hire()];
   const ids: number[] = [0];
   let count = 0;
+  const rates = rateAccount(sql);
 
   const enqueue = async (through: Sql) => {
     const labels = Array.from({ length: 1 + below(4) }, () => `j${count++}`);
@@ -83,10 +116,12 @@ async function play(sql: Sql, seed: number) {
       ];
       return finishAll ? done : pick([done, done, ...others]);
     });
+    for (const { id, outcome } of reports) if (outcome === 'released') rates.giveBack(id);
     const { labels } = await worker.hand.exchange(reports, finishAll ? 5 : below(6), { modes });
     worker.held = [...worker.held.filter((label) => !ending.includes(label)), ...labels];
     const started = labels.map((label) => worker.hand.ids.get(label) as number);
     expect(await passedLimits(sql, started)).toEqual([]);
+    expect(await rates.note(started)).toEqual([]);
     return ending.length + labels.length;
   };
   const work = () => exchange(pick(workers));
@@ -96,7 +131,12 @@ async function play(sql: Sql, seed: number) {
       ['queue', queues],
       ['group', groups],
     ] as const);
-    const limits = { costBudget: pick([undefined, 1, 3, 6]), concurrencyLimit: pick([undefined, 1, 3]) };
+    const limits = {
+      costBudget: pick([undefined, 1, 3, 6]),
+      concurrencyLimit: pick([undefined, 1, 3]),
+      rateLimit: pick([undefined, undefined, 4, 7].map((units) => units && { units, per: 1.5 * stepMs })),
+    };
+    rates.forget();
     return set(sql, scope, pick([...names, ...names, '*']), { ...limits, paused: below(8) === 0 });
   };
   const commitLate = () =>
@@ -116,7 +156,7 @@ async function play(sql: Sql, seed: number) {
     commitLate,
     edit,
     crash,
-    () => passTime(sql),
+    rates.passTime,
     () => sql`select weir.cancel_jobs(${someIds()}::bigint[])`,
     () => sql`select weir.retry_jobs(${someIds()}::bigint[])`,
     () => sql`select weir.delete_jobs(${someIds()}::bigint[])`,
@@ -125,14 +165,14 @@ async function play(sql: Sql, seed: number) {
   // No edit precedes a drain, since one would wake the very lanes that may have been stranded.
   const drain = async () => {
     for (let quiet = 0; quiet < 3; ) {
-      await passTime(sql);
+      await rates.passTime();
       quiet = (await exchange(workers[0], true)) + (await exchange(workers[1], true)) > 0 ? 0 : quiet + 1;
     }
     const stranded = await sql`
       select job.id from weir.ready join weir.jobs job on job.id = job_id,
         weir.limits('queue', queue, now()) of_queue, weir.limits('group', group_name, now()) of_group
       where not (of_queue.paused or of_group.paused)
-        and coalesce(job.cost <= least(of_queue.cost_budget, of_group.cost_budget), true)`;
+        and coalesce(job.cost <= least(of_queue.most_cost, of_group.most_cost), true)`;
     expect([...stranded]).toEqual([]);
   };
 
