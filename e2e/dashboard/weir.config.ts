@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defineConfig, defineJob, PermanentError } from 'weir-queue';
+import { runDefinitions } from './run-definitions.ts';
 
 /** Runs in the workers' own folder, where the specs read what the handlers saw. */
 function note(event: 'start' | 'end', id: string, label: string) {
@@ -40,6 +41,7 @@ const flaky = (name: string) =>
 
 export default defineConfig({
   jobs: [work, held, renderFilm, flaky('sync-invoice'), flaky('sync-stock')],
+  ...runDefinitions,
   queues: { providers: { costBudget: 12 }, edited: { costBudget: 20 }, contested: { costBudget: 20 } },
   groups: { 'tenant:*': { costBudget: 6 } },
   pools: { main: { queues: ['*'], minWorkers: 2, maxWorkers: 2, concurrency: 8, memoryLimit: '1GB' } },

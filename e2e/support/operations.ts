@@ -31,6 +31,7 @@ export async function setUpOperations() {
 
   return {
     sql,
+    url,
     weir,
     as,
     /** Performs an operation as an admin. */

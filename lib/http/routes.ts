@@ -7,6 +7,7 @@ import { failureRoutes } from '../failures/routes.ts';
 import { onceRoutes } from '../once/routes.ts';
 import { operations } from '../operations/index.ts';
 import { defineOperation, type Operation } from '../operations/operation.ts';
+import { runRoutes } from '../runs/routes.ts';
 import { scheduleRoutes } from '../schedules/routes.ts';
 import { searchRoutes } from '../search/routes.ts';
 import type { Endpoint } from './match.ts';
@@ -89,6 +90,7 @@ export const routes: Route[] = [
   ...onceRoutes,
   ...failureRoutes,
   ...bulkRoutes,
+  ...runRoutes,
 
   { method: 'GET', path: '/users', operation: userOperations.list },
   { method: 'POST', path: '/users', operation: userOperations.add, status: 201 },

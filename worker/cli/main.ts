@@ -27,6 +27,7 @@ const commands = [
   import('./schedules.ts'),
   import('./audit.ts'),
   import('./openapi.ts'),
+  import('./runs.ts'),
   import('./users.ts'),
   import('./tokens.ts'),
 ];
