@@ -519,6 +519,15 @@ CREATE TABLE "weir"."pool_hosts" (
 	"state" jsonb NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "weir"."pool_sizes" (
+	"pool" text COLLATE "C" NOT NULL,
+	"at" timestamp with time zone NOT NULL,
+	"workers" integer NOT NULL,
+	"min_workers" integer NOT NULL,
+	"max_workers" integer NOT NULL,
+	CONSTRAINT "pool_sizes_pool_at_pk" PRIMARY KEY("pool","at")
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."branches" (
 	"run_id" bigint NOT NULL,
 	"job_id" bigint,

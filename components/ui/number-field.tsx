@@ -24,7 +24,7 @@ export function NumberField(props: NumberFieldProps) {
       <label htmlFor={id} className="font-medium">
         {label}
       </label>
-      <div className="flex h-8.5 items-center gap-3">
+      <div className="flex min-h-8.5 flex-wrap items-center gap-x-3 gap-y-1">
         <span className={unit ? 'relative w-32 shrink-0' : 'w-16 shrink-0'}>
           <Input
             id={id}

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 /** Five headline figures in one panel. */
 export function StatStrip({ children }: { children: ReactNode }) {
   return (
-    <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-card border bg-line max-lg:*:last:col-span-2 sm:grid-cols-3 lg:grid-cols-5">
+    <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-card border bg-line max-lg:*:last:odd:col-span-2 sm:grid-cols-3 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none">
       {children}
     </dl>
   );

@@ -60,7 +60,7 @@ export interface ConfigOptions<
   /** Default one pool, `default`, over every queue. */
   pools?: Record<string, PoolOptions>;
   /** Jobs and workflows that start on a cron, by name. */
-  schedules?: Record<string, NoInfer<ScheduleOptions<Job>>>;
+  schedules?: Record<string, NoInfer<ScheduleOptions<Job, Workflow>>>;
   /** Where alerts are sent, and when they open. They are on, and in the dashboard, without this. */
   alerts?: AlertOptions;
   /** How long finished jobs are kept. Default 7 days if completed, 30 if failed; the audit log, 365. */

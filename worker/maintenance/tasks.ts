@@ -6,6 +6,7 @@ import { foldCauses, pruneTriage } from '../../lib/failures/fold.ts';
 import { pruneRates } from '../../lib/limits/maintenance.ts';
 import { compactMetrics, sampleGauges } from '../../lib/metrics/maintenance.ts';
 import { pruneOnceKeys } from '../../lib/once/maintenance.ts';
+import { storeHistories } from '../../lib/pools/history.ts';
 import { tidyPools } from '../../lib/pools/hosts.ts';
 import { pruneRuns } from '../../lib/runs/prune.ts';
 import { pruneSchedules } from '../../lib/schedules/maintenance.ts';
@@ -36,6 +37,7 @@ export function maintenanceTasks(leaseMs: number): Record<string, Task> {
     causes: { everyMs: 5_000, pass: foldCauses },
     triage: { everyMs: 60_000, pass: pruneTriage },
     bulk: { everyMs: 5_000, pass: bulkResumer() },
+    sizes: { everyMs: 60_000, pass: storeHistories },
     audit: { everyMs: 600_000, pass: pruneAudit },
     rates: { everyMs: 10_000, pass: pruneRates },
     schedules: { everyMs: 60_000, pass: pruneSchedules },
