@@ -3,7 +3,8 @@ import { type Metrics, type Range, ranges } from '@/lib/metrics/types.ts';
 import { type Live, useLive } from '../data/use-live.ts';
 import { Select } from '../ui/fields.tsx';
 
-const labels: Record<Range, string> = {
+/** Each range in words. */
+export const rangeLabels: Record<Range, string> = {
   '15m': 'Last 15 minutes',
   '1h': 'Last hour',
   '6h': 'Last 6 hours',
@@ -26,7 +27,7 @@ export function RangeSelect() {
     >
       {ranges.map((value) => (
         <option key={value} value={value}>
-          {labels[value]}
+          {rangeLabels[value]}
         </option>
       ))}
     </Select>

@@ -1,19 +1,30 @@
 import { ChevronRight } from 'lucide-react';
-import type { Attempt } from '@/lib/jobs/types.ts';
+import type { Attempt, RecordedError } from '@/lib/jobs/types.ts';
 import type { Wire } from '../data/api.ts';
 import { Card } from '../ui/card.tsx';
 import { formatTime } from '../ui/format.ts';
 
+/** An error in full. */
+export function Stack({ error }: { error: RecordedError }) {
+  return (
+    <pre className="wrap-anywhere mx-4 mb-3.5 whitespace-pre-wrap rounded-md border bg-page px-3 py-2.5 font-mono text-muted text-xs leading-5">
+      {error.stack?.includes(error.message)
+        ? error.stack
+        : [`${error.name}: ${error.message}`, error.stack].join('\n').trim()}
+    </pre>
+  );
+}
+
 /** Each attempt's error, newest first; the newest stack starts open. */
 export function AttemptErrors({ attempts }: { attempts: Wire<Attempt>[] }) {
-  const failures = attempts.flatMap(({ error, finishedAt }, index) =>
-    error ? [{ error, finishedAt, number: index + 1 }] : [],
+  const failures = attempts.flatMap(({ error, finishedAt, worker }, index) =>
+    error ? [{ error, finishedAt, worker, number: index + 1 }] : [],
   );
   if (failures.length === 0) return null;
   return (
     <Card title="Errors">
       <div className="divide-y">
-        {failures.toReversed().map(({ error, finishedAt, number }, index) => (
+        {failures.toReversed().map(({ error, finishedAt, worker, number }, index) => (
           <details key={number} open={index === 0} className="group">
             <summary className="flex list-none items-center gap-2 rounded-md px-4 py-2 -outline-offset-2 [&::-webkit-details-marker]:hidden">
               <ChevronRight className="size-3.5 shrink-0 text-muted transition-transform group-open:rotate-90" />
@@ -23,15 +34,12 @@ export function AttemptErrors({ attempts }: { attempts: Wire<Attempt>[] }) {
               </bdi>
               {finishedAt && (
                 <span className="hidden shrink-0 text-muted tabular-nums @md:inline">
+                  {worker && <span className="@max-2xl:hidden">{worker} · </span>}
                   {formatTime(finishedAt, 'second')}
                 </span>
               )}
             </summary>
-            <pre className="wrap-anywhere mx-4 mb-3.5 whitespace-pre-wrap rounded-md border bg-page px-3 py-2.5 font-mono text-muted text-xs leading-5">
-              {error.stack?.includes(error.message)
-                ? error.stack
-                : [`${error.name}: ${error.message}`, error.stack].join('\n').trim()}
-            </pre>
+            <Stack error={error} />
           </details>
         ))}
       </div>

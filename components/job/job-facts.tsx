@@ -2,13 +2,15 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Job } from '@/lib/jobs/types.ts';
 import type { Wire } from '../data/api.ts';
-import { jobsPath, limitedPath } from '../data/paths.ts';
+import { batchPath, jobsPath, limitedPath, namedPath } from '../data/paths.ts';
+import { isParked } from '../jobs/job-states.ts';
 import { RelativeTime } from '../jobs/job-time.tsx';
 import { Card } from '../ui/card.tsx';
-import { countOf, formatNumber, formatTime } from '../ui/format.ts';
+import { countOf, formatNumber, formatPercent, formatTime } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
 
-function Fact({ label, children }: { label: string; children: ReactNode }) {
+/** One line of a list of details; nothing if it has no value. */
+export function Fact({ label, children }: { label: string; children: ReactNode }) {
   if (!children) return null;
   return (
     <div className="grid grid-cols-[7rem_minmax(0,1fr)] gap-2 py-1.5">
@@ -18,7 +20,8 @@ function Fact({ label, children }: { label: string; children: ReactNode }) {
   );
 }
 
-function Moment({ at, future }: { at: string; future?: boolean }) {
+/** A time, and how long ago that is. */
+export function Moment({ at, future }: { at: string; future?: boolean }) {
   return (
     <>
       {formatTime(at, 'second')}{' '}
@@ -31,11 +34,24 @@ function Moment({ at, future }: { at: string; future?: boolean }) {
 
 /** Where a job belongs, what it weighs and when things happened to it. */
 export function JobFacts({ job }: { job: Wire<Job> }) {
+  const { run, batchId } = job;
   return (
     <Card title="Details">
       <dl className="px-4 py-2">
         <Fact label="Handler">
           <NameLink href={jobsPath({ name: job.name })} name={job.name} className="text-accent" />
+        </Fact>
+        <Fact label={run?.kind === 'machine' ? 'Machine' : 'Workflow run'}>
+          {run && (
+            <NameLink
+              href={namedPath(`${run.kind}s`, run.id)}
+              name={`${run.name} #${run.id}`}
+              className="text-accent"
+            />
+          )}
+        </Fact>
+        <Fact label="Batch">
+          {batchId && <NameLink href={batchPath(batchId)} name={`#${batchId}`} className="text-accent" />}
         </Fact>
         <Fact label="Queue">
           <NameLink href={limitedPath('queue', job.queue)} name={job.queue} className="text-accent" />
@@ -51,10 +67,19 @@ export function JobFacts({ job }: { job: Wire<Job> }) {
         <Fact label="Failed attempts">
           {job.spentAttempts} <span className="text-muted">of {job.maxAttempts} allowed</span>
         </Fact>
+        <Fact label="Progress">
+          {job.state !== 'running' &&
+            job.state !== 'completed' &&
+            job.progress !== null &&
+            `Reached ${formatPercent(job.progress)}`}
+        </Fact>
         <Fact label="Enqueued">
           <Moment at={job.createdAt} />
         </Fact>
-        <Fact label="Due">{job.state === 'scheduled' && <Moment at={job.readyAt} future />}</Fact>
+        <Fact label="Due">
+          {job.state === 'scheduled' &&
+            (isParked(job) ? 'When its run goes on' : <Moment at={job.readyAt} future />)}
+        </Fact>
         <Fact label="Finished">{job.finishedAt && <Moment at={job.finishedAt} />}</Fact>
         <Fact label="Tags">
           {job.tags.length > 0 && (

@@ -1,13 +1,15 @@
 import type { Explanation, Job } from '@/lib/jobs/types.ts';
 import type { Wire } from '../data/api.ts';
-import { jobPath, limitedPath } from '../data/paths.ts';
+import { jobPath, limitedPath, namedPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
+import { causePath } from '../failures/cause.tsx';
 import { EditLimits } from '../limits/limits-dialog.tsx';
 import { describeWait } from '../limits/wait-reasons.ts';
 import { EditPool } from '../pools/pool-dialog.tsx';
 import { ButtonLink } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
-import { countOf } from '../ui/format.ts';
+import { countOf, formatPercent } from '../ui/format.ts';
+import { MeterBar } from '../ui/meter.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Sentence } from '../ui/states.tsx';
 import { useHeldUnderDialog } from '../ui/use-held.ts';
@@ -22,18 +24,22 @@ function WhyItWaits({ id }: { id: string }) {
       </Notice>
     );
   }
-  const { reason, message, blocker } = data;
+  const { reason, message, blocker, run } = data;
   return (
     <Notice
       {...describeWait(data)}
       actions={
-        blocker && (
-          <>
-            <ButtonLink href={limitedPath(blocker.scope, blocker.name)}>Open {blocker.scope}</ButtonLink>
-            {blocker.scope === 'pool'
-              ? data.atMaximum && <EditPool name={blocker.name} raise />
-              : !reason.endsWith('_paused') && <EditLimits scope={blocker.scope} name={blocker.name} />}
-          </>
+        run ? (
+          <ButtonLink href={namedPath(`${run.kind}s`, run.id)}>Open {run.kind}</ButtonLink>
+        ) : (
+          blocker && (
+            <>
+              <ButtonLink href={limitedPath(blocker.scope, blocker.name)}>Open {blocker.scope}</ButtonLink>
+              {blocker.scope === 'pool'
+                ? data.atMaximum && <EditPool name={blocker.name} raise />
+                : !reason.endsWith('_paused') && <EditLimits scope={blocker.scope} name={blocker.name} />}
+            </>
+          )
         )
       }
     >
@@ -42,7 +48,7 @@ function WhyItWaits({ id }: { id: string }) {
   );
 }
 
-/** Why a job waits, or what it failed with. */
+/** Why a job waits, how far it has got, or what it failed with. */
 export function JobNotice({ job: latest }: { job: Wire<Job> }) {
   const job = useHeldUnderDialog(latest);
   if (job.state === 'waiting' || job.state === 'scheduled') {
@@ -52,10 +58,26 @@ export function JobNotice({ job: latest }: { job: Wire<Job> }) {
       </Card>
     );
   }
+  if (job.state === 'running' && latest.progress !== null) {
+    return (
+      <Card label="Progress">
+        <div className="flex h-11.5 items-center gap-3 px-4">
+          <span className="w-20 shrink-0 font-medium tabular-nums">
+            {formatPercent(latest.progress)} done
+          </span>
+          <MeterBar used={latest.progress} limit={1} soft />
+        </div>
+      </Card>
+    );
+  }
   if (job.state !== 'failed') return null;
   return (
     <Card label="Why it failed" className="border-bad/50">
-      <Notice tone="bad" label="Gave up">
+      <Notice
+        tone="bad"
+        label="Gave up"
+        actions={job.cause && <ButtonLink href={causePath(job.cause)}>Similar failures</ButtonLink>}
+      >
         <bdi className="font-mono text-xs">{job.lastError}</bdi>{' '}
         {job.spentAttempts > 0 && (
           <span className="text-muted">after {countOf(job.spentAttempts, 'attempt')}</span>

@@ -1,6 +1,6 @@
-import type { Job } from '@/lib/jobs/types.ts';
+import { isFinished, type Job } from '@/lib/jobs/types.ts';
 import type { Wire } from '../data/api.ts';
-import { isFinished, stateLooks } from '../jobs/job-states.ts';
+import { isParked, stateLooks } from '../jobs/job-states.ts';
 import type { Tone } from '../ui/status.tsx';
 import { outcomeLooks } from './outcomes.ts';
 
@@ -38,7 +38,7 @@ export function timelineRows(job: Wire<Job>, now: number): TimelineRow[] {
   const endedUnstarted = isFinished(job.state) && Date.parse(job.finishedAt ?? '') > nextFrom();
   if (job.state === 'scheduled' || job.state === 'waiting' || endedUnstarted || rows.length === 0) {
     const from = nextFrom();
-    const readyAt = Math.max(from, Date.parse(job.readyAt));
+    const readyAt = Math.max(from, isParked(job) ? now : Date.parse(job.readyAt));
     const to = Math.max(from, job.finishedAt ? Date.parse(job.finishedAt) : Math.max(now, readyAt));
     rows.push({
       ...stateLooks[job.state],

@@ -1,6 +1,6 @@
 import type { HandlerMetrics } from '@/lib/metrics/types.ts';
 import { jobsPath } from '../data/paths.ts';
-import { formatDuration, formatNumber, none } from '../ui/format.ts';
+import { formatBytes, formatDuration, formatNumber, none } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
 import { Empty } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
@@ -18,10 +18,24 @@ const figures: Column<HandlerMetrics>[] = [
       <span className={failed > 0 ? 'text-bad' : 'text-muted'}>{formatNumber(failed)}</span>
     ),
   },
-  { ...figure, header: 'Wait p95', from: 'md', cell: ({ wait }) => duration(wait?.p95) },
+  { ...figure, header: 'Wait p95', from: 'lg', cell: ({ wait }) => duration(wait?.p95) },
   { ...figure, header: 'Runtime p50', from: 'md', cell: ({ runtime }) => duration(runtime?.p50) },
   { ...figure, header: 'Runtime p95', from: 'sm', cell: ({ runtime }) => duration(runtime?.p95) },
   { ...figure, header: 'Runtime p99', from: 'lg', cell: ({ runtime }) => duration(runtime?.p99) },
+  {
+    ...figure,
+    header: 'Memory',
+    from: 'md',
+    cell: ({ memory }) =>
+      memory ? (
+        <span title={`The last hour’s peak${memory.estimated ? ', estimated from a shared process' : ''}`}>
+          {memory.estimated && '≈ '}
+          {formatBytes(memory.bytes)}
+        </span>
+      ) : (
+        none
+      ),
+  },
 ];
 
 interface HandlersTableProps {

@@ -7,7 +7,7 @@ import { NameLink } from '../ui/name-link.tsx';
 import { Status } from '../ui/status.tsx';
 import type { Column } from '../ui/table.tsx';
 import { RetryJob } from './job-actions.tsx';
-import { stateLooks } from './job-states.ts';
+import { isParked, stateLooks } from './job-states.ts';
 import { Elapsed, RelativeTime } from './job-time.tsx';
 
 const blank = <span className="text-muted">{none}</span>;
@@ -115,10 +115,14 @@ export const jobColumns = {
     align: 'end',
     cell: ({ state, readyAt, startedAt, finishedAt }) => (
       <span className="text-muted">
-        <RelativeTime
-          at={finishedAt ?? ((state === 'running' && startedAt) || readyAt)}
-          future={state === 'scheduled'}
-        />
+        {isParked({ state, readyAt }) ? (
+          'with its run'
+        ) : (
+          <RelativeTime
+            at={finishedAt ?? ((state === 'running' && startedAt) || readyAt)}
+            future={state === 'scheduled'}
+          />
+        )}
       </span>
     ),
   },
@@ -128,7 +132,7 @@ export const jobColumns = {
     width: 'w-20 @2xl:w-26',
     cell: (job, gone) => (
       <div className="flex justify-end">
-        <RetryJob job={job} size="small" disabled={gone} />
+        <RetryJob job={job} size="small" disabled={gone || isParked(job)} />
       </div>
     ),
   },

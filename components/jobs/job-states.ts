@@ -11,6 +11,6 @@ export const stateLooks: Record<JobState, { label: string; tone: Tone }> = {
   cancelled: { label: 'Cancelled', tone: 'muted' },
 };
 
-/** Whether a job in this state has ended. */
-export const isFinished = (state: JobState): boolean =>
-  state === 'completed' || state === 'failed' || state === 'cancelled';
+/** Whether a scheduled job waits for its run to be resumed, and not for a time. */
+export const isParked = ({ state, readyAt }: { state: JobState; readyAt: string }): boolean =>
+  state === 'scheduled' && readyAt.startsWith('9999-12-31');

@@ -1,47 +1,52 @@
 'use client';
 
 import { useQueryStates } from 'nuqs';
-import type { JobState, JobSummary, Page } from '@/lib/jobs/types.ts';
-import type { JobFilter } from '../data/paths.ts';
+import type { JobPage, JobState } from '@/lib/jobs/types.ts';
+import { BulkButtons } from '../bulk/bulk-buttons.tsx';
+import { BulkProgress } from '../bulk/bulk-progress.tsx';
 import { useLive } from '../data/use-live.ts';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card } from '../ui/card.tsx';
-import { formatNumber } from '../ui/format.ts';
+import { countOf } from '../ui/format.ts';
 import { Pager } from '../ui/pager.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { EnqueueJob } from './enqueue-job.tsx';
+import { HandlerCharts } from './handler-charts.tsx';
 import { JobFilters } from './job-filters.tsx';
 import { JobsTable } from './jobs-table.tsx';
-import { RetryFailed } from './retry-failed.tsx';
-import { jobsParams } from './search-params.ts';
+import { type JobsFilter, jobsParams } from './search-params.ts';
 import { StateTabs } from './state-tabs.tsx';
 
 /** Jobs by state, filtered and paged. */
 export function JobsScreen() {
   const [{ cursor, ...filter }, setParams] = useQueryStates(jobsParams, { history: 'push' });
-  const { state, queue, name, group, tag } = filter;
-  const live = useLive<Page<JobSummary>>('/jobs', { ...filter, cursor, limit: 50 });
+  const { state, queue, name, hide, ...uncounted } = filter;
+  const live = useLive<JobPage>(
+    '/jobs',
+    { ...filter, cursor, limit: 50 },
+    { everyMs: filter.input ? 1_800 : 1_000 },
+  );
   const counts = useLive<Record<JobState, number>>(
     '/jobs/counts',
-    { queue, name },
+    { queue, name, hide },
     { keepPrevious: true },
-  ).data;
-  const countsMatchList = !group && !tag;
-  const narrow = (change: JobFilter) => setParams({ ...change, cursor: null });
+  );
+  const narrow = (change: JobsFilter) => setParams({ ...change, cursor: null });
+  const page = live.data;
 
   return (
     <>
       <ScreenHeader title="Jobs">
-        {state === 'failed' && countsMatchList && counts && counts.failed > 0 && (
-          <RetryFailed filter={{ queue, name }}>Retry all {formatNumber(counts.failed)}</RetryFailed>
-        )}
+        <EnqueueJob name={name} />
       </ScreenHeader>
-      <StateTabs current={state} counts={counts} onChange={(next) => narrow({ state: next })} />
-      <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
-        <JobFilters filter={filter} onChange={narrow} />
-        {!countsMatchList && (
-          <p className="text-muted text-xs">The counts above cover every group and tag.</p>
-        )}
-      </div>
+      <BulkProgress />
+      <StateTabs current={state} counts={counts.data} onChange={(next) => narrow({ state: next })} />
+      <JobFilters filter={filter} onChange={narrow}>
+        <BulkButtons
+          filter={filter}
+          disabled={!page || (!cursor && !page.nextCursor && page.items.length === 0)}
+        />
+      </JobFilters>
       <Card>
         <Loaded live={live}>
           {({ items, nextCursor }) => (
@@ -49,11 +54,24 @@ export function JobsScreen() {
           )}
         </Loaded>
       </Card>
-      <Pager
-        cursor={cursor}
-        nextCursor={live.data?.nextCursor}
-        onChange={(next) => setParams({ cursor: next }, { scroll: true })}
-      />
+      <div className="flex flex-wrap items-center justify-end gap-x-4 gap-y-2 empty:hidden">
+        {Object.values(uncounted).some(Boolean) && (
+          <p className="mr-auto text-muted text-xs">
+            {page?.searched && (
+              <span className="text-ink">
+                This page searched {countOf(page.searched, 'job')}; Next searches further.{' '}
+              </span>
+            )}
+            The counts at the top follow only the name, the queue and hidden handlers.
+          </p>
+        )}
+        <Pager
+          cursor={cursor}
+          nextCursor={page?.nextCursor}
+          onChange={(next) => setParams({ cursor: next }, { scroll: true })}
+        />
+      </div>
+      {name && <HandlerCharts filter={filter} />}
     </>
   );
 }

@@ -1,9 +1,9 @@
 import type { JobState, JobSummary } from '@/lib/jobs/types.ts';
 import type { Wire } from '../data/api.ts';
-import type { JobFilter } from '../data/paths.ts';
 import { Code, Empty } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { jobColumns } from './job-columns.tsx';
+import type { JobsFilter } from './search-params.ts';
 
 const { job, state, error, queue, group, tags, cost, attempts, took, when, retry } = jobColumns;
 const timed = (header: string) => ({ ...when, header });
@@ -38,7 +38,7 @@ const columnsByState: Record<JobState | 'all', Column<Wire<JobSummary>>[]> = {
   cancelled: [job, queue, group, tags, cost, timed('Cancelled'), retry],
 };
 
-function NoJobs({ filter: { state, ...rest }, more }: { filter: JobFilter; more: boolean }) {
+function NoJobs({ filter: { state, ...rest }, more }: { filter: JobsFilter; more: boolean }) {
   if (more) {
     return (
       <Empty title="No match on this page">
@@ -48,7 +48,7 @@ function NoJobs({ filter: { state, ...rest }, more }: { filter: JobFilter; more:
   }
   const kind = state ? `${state} jobs` : 'jobs';
   if (Object.values(rest).some(Boolean)) {
-    return <Empty title={`No ${kind} match`}>Filters match a whole name, in its exact case.</Empty>;
+    return <Empty title={`No ${kind} match`}>Filters match a whole value, in its exact case.</Empty>;
   }
   if (state) return <Empty title={`No ${kind}`}>They appear here as soon as there are any.</Empty>;
   return (
@@ -60,7 +60,7 @@ function NoJobs({ filter: { state, ...rest }, more }: { filter: JobFilter; more:
 
 interface JobsTableProps {
   jobs: Wire<JobSummary>[];
-  filter: JobFilter;
+  filter: JobsFilter;
   /** Whether there is a next page. */
   more: boolean;
 }

@@ -3,7 +3,7 @@ import { runBulkAction } from '../bulk/drive.ts';
 import { readBulkMarkers } from '../bulk/markers.ts';
 import { sampleField } from '../bulk/operations.ts';
 import { optionsObject } from '../config/validate.ts';
-import type { Queryable } from '../db/connect.ts';
+import type { Queryable, Sql } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
 import { causeId, filterFields } from '../jobs/filter.ts';
 import type { Page } from '../jobs/types.ts';
@@ -22,6 +22,12 @@ async function readCause(sql: Queryable, id: string): Promise<Cause> {
   const [cause] = await sql<Cause[]>`select ${causeColumns(sql)} from weir.causes where id = ${id}`;
   if (!cause) throw new WeirError('not_found', `There is no cause ${id}. \`weir failures list\` shows them.`);
   return cause;
+}
+
+/** Refuses an id that names no cause, which as a filter would only match nothing. */
+export async function requireCause(sql: Sql, id: string): Promise<void> {
+  await foldCauses(sql);
+  await readCause(sql, id);
 }
 
 const list = defineOperation({
@@ -85,8 +91,7 @@ const retry = defineOperation({
   role: 'operator',
   input: optionsObject({ id: causeId, sample: sampleField }),
   async run(context, { id, sample }): Promise<{ count: number }> {
-    await foldCauses(context.sql);
-    await readCause(context.sql, id);
+    await requireCause(context.sql, id);
     const { count } = await runBulkAction(context, 'retry', { filter: { cause: id }, sample });
     return { count };
   },

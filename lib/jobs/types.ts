@@ -1,3 +1,5 @@
+import type { JobOutput } from '../logs/types.ts';
+import type { UnknownOutcome } from '../once/types.ts';
 import type { Deferral } from '../pools/types.ts';
 
 export const jobStates = ['scheduled', 'waiting', 'running', 'completed', 'failed', 'cancelled'] as const;
@@ -53,12 +55,15 @@ export interface JobSummary {
   lastError: string | null;
 }
 
-export interface Job extends JobSummary {
+export interface Job extends JobSummary, JobOutput {
   input: unknown;
   result: unknown;
   concurrencyLimit: number | null;
   /** The workflow or machine run that it is a step of, or that pays for it. */
   run: { id: string; kind: 'workflow' | 'machine'; name: string } | null;
+  batchId: string | null;
+  /** The at-most-once calls that stop it until someone says how they ended. */
+  unknownOutcomes: UnknownOutcome[];
   /** The id of its cause, if it is failed. */
   cause: string | null;
   /** Whether its input may be edited. */

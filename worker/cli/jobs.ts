@@ -1,16 +1,16 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { WeirError } from '../../lib/errors.ts';
-import { jobStates } from '../../lib/jobs/types.ts';
-import { operate, paged, showPage, verb } from './operate.ts';
+import type { Command } from 'commander';
+import { type JobVerb, jobStates } from '../../lib/jobs/types.ts';
+import { once, readJsonArgument, repeated } from './arguments.ts';
+import { addEnqueue } from './enqueue.ts';
+import { operate, paged, remark, showPage, verb } from './operate.ts';
 import { printable } from './output/text.ts';
-import { readStdin } from './read-stdin.ts';
 
 async function load() {
   const [{ operations }, views] = await Promise.all([
     import('../../lib/operations/index.ts'),
     import('./output/jobs.ts'),
   ]);
-  return { jobs: operations.jobs, views };
+  return { jobs: operations.jobs, bulk: operations.bulk, views };
 }
 
 function filtered(command: Command): Command {
@@ -19,34 +19,16 @@ function filtered(command: Command): Command {
     .option('--queue <queue>', 'only jobs in this queue', once)
     .option('--name <name>', 'only jobs of this name', once)
     .option('--group <group>', 'only jobs in this group', once)
-    .option('--tag <tag>', 'only jobs with this tag', once);
-}
-
-/** Commander keeps the last of a repeated option, so `--tag a --tag b` would act on every job tagged b. */
-function once(value: string, earlier: string | undefined): string {
-  if (earlier !== undefined) throw new InvalidArgumentError('A filter takes one value for each option.');
-  return value;
-}
-
-function integer(text: string): number {
-  if (!/^-?\d+$/.test(text.trim())) throw new InvalidArgumentError('Write a whole number, in digits alone.');
-  return Number(text);
-}
-
-async function readInput(argument: string | undefined): Promise<unknown> {
-  if (argument === undefined) return undefined;
-  const text = argument === '-' ? await readStdin() : argument;
-  const { decodeJson } = await import('../../lib/jobs/json.ts');
-  try {
-    return decodeJson(text);
-  } catch (error) {
-    if (error instanceof WeirError) throw error;
-    const advice = argument === '-' ? '' : ` Quote it, as in '{"to": "ada"}'.`;
-    throw new WeirError(
-      'invalid',
-      `The input is not JSON (${printable((error as Error).message)}).${advice}`,
-    );
-  }
+    .option('--tag <tag>', 'only jobs with this tag', once)
+    .option('--cause <cause>', 'only jobs that failed of this cause; see `weir failures list`', once)
+    .option(
+      '--since <when>',
+      'only jobs that ended, started or were due since then: 2h, or an ISO time',
+      once,
+    )
+    .option('--until <when>', 'only before then', once)
+    .option('--input <field=value>', 'only jobs with this in their input, such as customer.id=42', once)
+    .option('--hide <name>', 'leave out jobs of this name; may be repeated', repeated);
 }
 
 const ACTIONS = [
@@ -55,19 +37,33 @@ const ACTIONS = [
   ['delete', 'Deleted', 'delete jobs that are not running, with their history'],
 ] as const;
 
+/** An action's operation, showing its progress when it is by filter. */
+async function watched(action: JobVerb) {
+  const [{ jobs }, { watchBulk }] = await Promise.all([load(), import('./watch-bulk.ts')]);
+  const operation = jobs[action];
+  const run: typeof operation.run = (context, target) =>
+    target.filter ? watchBulk(context, action, { filter: target.filter }) : operation.run(context, target);
+  return { ...operation, run };
+}
+
 /** Adds `weir jobs`. */
 export function register(program: Command): void {
   const parent = program.command('jobs').description('inspect, enqueue, retry, cancel and delete jobs');
 
   paged(filtered(verb(parent, 'list', 'list jobs'))).action(async (options) => {
     const { jobs, views } = await load();
-    await operate(jobs.list, options, showPage('jobs', views.jobTable));
+    await operate(jobs.list, options, (page) => {
+      if (page.searched) remark(`This page searched ${views.jobCount(page.searched)}, and there are more.`);
+      return showPage('jobs', views.jobTable)(page);
+    });
   });
 
-  verb(parent, 'get <id>', 'show a job with its input, result and attempts').action(async (id, options) => {
-    const { jobs, views } = await load();
-    await operate(jobs.get, { id, ...options }, views.jobDetail);
-  });
+  verb(parent, 'get <id>', 'show a job with its input, result, attempts and log').action(
+    async (id, options) => {
+      const { jobs, views } = await load();
+      await operate(jobs.get, { id, ...options }, views.jobDetail);
+    },
+  );
 
   verb(parent, 'explain <id>', 'say why a job has not started').action(async (id, options) => {
     const { jobs } = await load();
@@ -76,37 +72,40 @@ export function register(program: Command): void {
     );
   });
 
-  verb(parent, 'enqueue <name> [input]', 'enqueue a job and print its id; input is JSON, or - for stdin')
-    .option('--queue <queue>', "in place of the job's own")
-    .option('--priority <n>', 'higher starts first', integer)
-    .option('--delay <duration>', 'wait this long first, such as 10m')
-    .option('--run-at <time>', 'wait until then, such as 2030-01-31T09:00:00Z')
-    .option('--tag <tag>', 'a label to find it by; may be repeated', (tag, tags: string[] = []) => [
-      ...tags,
-      tag,
-    ])
-    .option('--group <group>', 'the group whose budget it shares')
-    .option('--concurrency-limit <n>', 'how many of its group or name may run at once', integer)
-    .option('--cost-units <n>', 'what it weighs against budgets', integer)
-    .option('--max-attempts <n>', 'runs before it fails for good', integer)
-    .action(async (name, argument, { json, tag, group, ...rest }) => {
-      const input = await readInput(argument);
-      const options = { ...rest, tags: tag, concurrencyGroup: group };
+  addEnqueue(parent);
+
+  verb(parent, 'edit <id> <input>', 'give a finished or scheduled job another input, and run it now').action(
+    async (id, argument, options) => {
+      const input = await readJsonArgument('input', argument);
       const { jobs } = await load();
-      await operate(jobs.enqueue, { name, input, options, json }, ({ id }) => id);
-    });
+      await operate(jobs.edit, { id, input, ...options }, () => 'Retried 1 job, with the new input.');
+    },
+  );
 
   for (const [action, done, description] of ACTIONS) {
     filtered(verb(parent, `${action} [id]`, description))
       .option('--all', 'allow an empty filter')
-      .action(async (id, { json, ...filter }, command: Command) => {
+      .option('--dry-run', 'count the jobs that the filter matches, and change nothing')
+      .action(async (id, { json, dryRun, ...filter }, command: Command) => {
         const hasFilter = Object.keys(filter).length > 0;
-        if (hasFilter === (id !== undefined)) {
+        if (hasFilter === (id !== undefined) || (dryRun && !hasFilter)) {
           command.error('error: give either an id or a filter, such as --state failed or --all');
         }
-        const { jobs, views } = await load();
-        const target = hasFilter ? { filter } : { id };
-        await operate(jobs[action], { ...target, json }, ({ count }) => `${done} ${views.jobCount(count)}.`);
+        const { bulk, views } = await load();
+        if (dryRun) {
+          const { all, ...terms } = filter;
+          await operate(
+            bulk.preview,
+            { ...terms, verb: action, json },
+            ({ count, exact }) => `Would ${action} ${exact ? '' : 'at least '}${views.jobCount(count)}.`,
+          );
+          return;
+        }
+        await operate(
+          await watched(action),
+          { ...(hasFilter ? { filter } : { id }), json },
+          ({ count }) => `${done} ${views.jobCount(count)}.`,
+        );
       });
   }
 }

@@ -1,5 +1,6 @@
 import ms from 'ms';
-import type { Attempt, Job, JobSummary } from '../../../lib/jobs/types.ts';
+import type { Attempt, Job, JobSummary, RecordedError } from '../../../lib/jobs/types.ts';
+import type { LogLine } from '../../../lib/logs/types.ts';
 import { counted, figure } from '../../../lib/operations/wording.ts';
 import { fields, sections, table } from './table.ts';
 import { time } from './text.ts';
@@ -10,8 +11,19 @@ export const jobCount = (count: number): string => counted(count, 'job');
 /** The attempt that is running, or that completed the job, counts too. */
 const attemptsOf = (job: JobSummary) =>
   `${job.spentAttempts + Number(job.state === 'running' || job.state === 'completed')} / ${job.maxAttempts}`;
-const firstLine = (text: string | null | undefined) => text?.match(/^.{0,80}/u)?.[0];
-const indented = (label: string, text: string) => `${label}\n${text.replace(/^/gm, '  ')}`;
+
+/** As much of a message as fits a table. */
+export const firstLine = (text: string | null | undefined): string | undefined =>
+  text?.match(/^.{0,80}/u)?.[0];
+
+/** A block of text under its label. */
+export const indented = (label: string, text: string): string => `${label}\n${text.replace(/^/gm, '  ')}`;
+
+/** An error in full. */
+export const errorText = ({ name, message, stack }: RecordedError): string => stack ?? `${name}: ${message}`;
+
+const logLine = ({ at, level, message, data }: LogLine) =>
+  `${time(at)}  ${level.padEnd(5)}  ${message} ${JSON.stringify(data) ?? ''}`.trimEnd();
 
 /** One line for each job. */
 export function jobTable(jobs: JobSummary[]): string {
@@ -46,6 +58,10 @@ export function jobDetail(job: Job): string {
       Job: job.id,
       Name: job.name,
       State: job.state,
+      Progress: job.progress === null ? null : `${Math.floor(job.progress * 100)}%`,
+      Cause: job.cause,
+      Run: job.run && `${job.run.kind} ${job.run.name} ${job.run.id}`,
+      Batch: job.batchId,
       Queue: job.queue,
       Group: job.group,
       Priority: figure(job.priority),
@@ -60,6 +76,7 @@ export function jobDetail(job: Job): string {
     indented('Input', JSON.stringify(job.input ?? null, null, 2)),
     job.result != null && indented('Result', JSON.stringify(job.result, null, 2)),
     job.attempts.length > 0 && attemptTable(job.attempts),
-    error && indented('Latest error', error.stack ?? `${error.name}: ${error.message}`),
+    error && indented('Latest error', errorText(error)),
+    job.logs.length > 0 && indented('Log', job.logs.map(logLine).join('\n')),
   );
 }

@@ -1,0 +1,86 @@
+import { readFile, stat } from 'node:fs/promises';
+import bytes from 'bytes';
+import { WeirError } from '../../lib/errors.ts';
+import type { Enqueued } from '../../lib/jobs/enqueue.ts';
+import { parseInput } from '../../lib/jobs/hints.ts';
+import { submitJobs } from '../../lib/jobs/submit-many.ts';
+import { counted, figure } from '../../lib/operations/wording.ts';
+import { findConfig, findDefaultConfig, loadConfig } from '../load-config.ts';
+import { operate } from './operate.ts';
+import { readStdin } from './read-stdin.ts';
+import { type NumberedInput, refuseLine, splitInputs } from './split-inputs.ts';
+
+/** All or nothing means all in memory, where the parsed inputs take several times their text. */
+const largestFile = 256 * 1024 * 1024;
+
+async function readText(path: string): Promise<string> {
+  if (path === '-') return readStdin();
+  const found = await stat(path).catch(() => undefined);
+  if (!found || found.isDirectory()) throw new WeirError('invalid', `There is no file at ${path}.`);
+  if (found.size > largestFile) {
+    const message = `${path} is ${bytes(found.size)}, over the limit of ${bytes(largestFile)}. Split it into parts.`;
+    throw new WeirError('invalid', message);
+  }
+  const content = await readFile(path);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(content);
+  } catch {
+    throw new WeirError('invalid', `${path} is not UTF-8. Save or convert it as UTF-8.`);
+  }
+}
+
+/** Without this, an input that its schema refuses would be enqueued with the rest, and fail in a worker. */
+async function checkSchema(
+  name: string,
+  source: string,
+  inputs: NumberedInput[],
+  config: string | false | undefined,
+): Promise<void> {
+  const path = config === false ? undefined : config ? findConfig(config) : findDefaultConfig();
+  if (path === undefined) return;
+  const job = (await loadConfig(path)).jobs.find((defined) => defined.name === name);
+  if (!job) {
+    const message = `${path} defines no job "${name}". Check the name, or add --no-config to enqueue it unchecked.`;
+    throw new WeirError('invalid', message);
+  }
+  for (const { line, value } of job.input ? inputs : []) {
+    try {
+      await parseInput(job, structuredClone(value));
+    } catch (error) {
+      throw refuseLine(source, line, (error as Error).message);
+    }
+  }
+}
+
+function summarise(jobs: Enqueued[]): string {
+  const known = jobs.filter((job) => !job.created).length;
+  const skipped = known > 0 ? ` ${figure(known)} ${known === 1 ? 'was' : 'were'} already there.` : '';
+  return `Enqueued ${counted(jobs.length - known, 'job')}.${skipped}`;
+}
+
+/** Enqueues a job for each input in a file, or in standard input if it is `-`, all or none. */
+export async function enqueueFile(
+  name: string,
+  path: string,
+  config: string | false | undefined,
+  fields: Record<string, unknown>,
+): Promise<void> {
+  const source = path === '-' ? 'standard input' : path;
+  const text = await readText(path);
+  if (text.slice(0, 4).includes('\0')) {
+    throw new WeirError('invalid', `${source} is not UTF-8. Save or convert it as UTF-8.`);
+  }
+  const inputs = splitInputs(source, text);
+  await checkSchema(name, source, inputs, config);
+
+  const nameTheLine = (error: unknown): never => {
+    const index = error instanceof WeirError && /^[^:]* inputs\[(\d+)\]: /.exec(error.message)?.[1];
+    const input = index ? inputs[Number(index)] : undefined;
+    throw input ? refuseLine(source, input.line, ((error as Error).cause as Error).message) : error;
+  };
+  await operate(
+    { ...submitJobs, run: (context, input) => submitJobs.run(context, input).catch(nameTheLine) },
+    { ...fields, name, inputs: inputs.map((input) => input.value) },
+    summarise,
+  );
+}

@@ -1,0 +1,105 @@
+import { WeirError } from '../../lib/errors.ts';
+import { decodeJson } from '../../lib/jobs/json.ts';
+
+/** One job's input, and the line of its file on which it starts. */
+export interface NumberedInput {
+  line: number;
+  value: unknown;
+}
+
+/** The error for a file that is refused because of one line. */
+export function refuseLine(source: string, line: number, problem: string): WeirError {
+  return new WeirError('invalid', `Nothing was enqueued, because of line ${line} of ${source}: ${problem}`);
+}
+
+const lineBreaks = (text: string) => text.match(/\n/g)?.length ?? 0;
+
+function decode(source: string, line: number, json: string): NumberedInput {
+  try {
+    return { line, value: decodeJson(json) };
+  } catch (error) {
+    const { message } = error as Error;
+    if (error instanceof WeirError) throw refuseLine(source, line, message);
+    const [, reason = message, position = 0] = /^(.*?)(?: in JSON)? at position (\d+)/s.exec(message) ?? [];
+    const advice = /[“”]/.test(json) ? ' Use straight quotes, not curly ones.' : '';
+    const at = line + lineBreaks(json.slice(0, Number(position)));
+    throw refuseLine(source, at, `it is not JSON (${reason.replace(/\s+/g, ' ')}).${advice}`);
+  }
+}
+
+/** Where the value that starts at `start` ends, judging by its brackets and quotes alone. */
+function endOfValue(text: string, start: number): number {
+  let depth = 0;
+  let quoted = false;
+  for (let at = start; at < text.length; at += 1) {
+    const char = text[at] as string;
+    if (quoted) {
+      if (char === '\\') at += 1;
+      else if (char === '\n') return at + 1;
+      else if (char === '"') quoted = false;
+    } else if (char === '"') quoted = true;
+    else if (char === '{' || char === '[') depth += 1;
+    else if (depth === 0 && at > start && /[\s,\]]/.test(char)) return at;
+    else if ((char === '}' || char === ']') && --depth <= 0) return at + 1;
+  }
+  return text.length;
+}
+
+/** Reads the items of one array, or values that follow each other as `jq` prints them. */
+function splitDocument(source: string, text: string): NumberedInput[] {
+  const inputs: NumberedInput[] = [];
+  let at = 0;
+  let line = 1;
+  const peek = () => {
+    for (; /\s/.test(text[at] ?? ''); at += 1) if (text[at] === '\n') line += 1;
+    return text[at];
+  };
+  const readValue = () => {
+    const json = text.slice(at, endOfValue(text, at));
+    inputs.push(decode(source, line, json));
+    at += json.length;
+    line += lineBreaks(json);
+  };
+  const refuse = (problem: string) => refuseLine(source, line, problem);
+
+  if (peek() !== '[') {
+    while (peek() !== undefined) readValue();
+    return inputs;
+  }
+  for (at += 1; peek() !== ']'; ) {
+    if (peek() === undefined) throw refuse('the file ends before its array is closed. Is it cut short?');
+    readValue();
+    if (peek() === ',') at += 1;
+    else if (peek() !== ']' && peek() !== undefined) throw refuse('a comma is missing before this input.');
+  }
+  at += 1;
+  if (peek() !== undefined) throw refuse('more follows the end of the array. Put all the inputs in one.');
+  return inputs;
+}
+
+function parses(json: string): boolean {
+  try {
+    JSON.parse(json);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The inputs in a JSON array or in JSON Lines. A lone array is a list of inputs, unless the file's name says that it
+ * holds lines.
+ */
+export function splitInputs(source: string, given: string): NumberedInput[] {
+  const text = given.replace(/\r\n?/g, '\n');
+  const lines = text
+    .split('\n')
+    .flatMap((json, index) => (json.trim() ? [[index + 1, json.trim()] as const] : []));
+  const [[, first = ''] = [], [, second = ''] = []] = lines;
+  const named = /\.(jsonl|ndjson)$/i.test(source);
+  // A broken first line is still a line, if the second is whole and no item of an array.
+  const byLine = parses(first)
+    ? second !== '' || named
+    : first[0] === '{' && second[0] === '{' && parses(second);
+  return byLine ? lines.map(([line, json]) => decode(source, line, json)) : splitDocument(source, text);
+}
