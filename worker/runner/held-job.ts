@@ -24,6 +24,8 @@ export interface HeldJob {
   runId: string | undefined;
   traceparent: string | undefined;
   hasUniqueKey: boolean;
+  /** Names its work when a retry may have to make the job anew. */
+  identity: string | undefined;
   /** Times on the monotonic clock. */
   readyAt: number;
   claimedAt: number;
@@ -60,6 +62,7 @@ export function holdChains(claimed: Claimed, channel: Channel, handlers: Map<str
         unprepared: claimed.unprepared?.[id],
         runId: claimed.runIds?.[id],
         traceparent: claimed.traceparents?.[id],
+        identity: undefined,
         hasUniqueKey: claimed.uniqueKeys?.[id] === true,
         readyAt: now - (claimed.waitedMs[index] as number),
         claimedAt: now,
