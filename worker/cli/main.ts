@@ -20,6 +20,7 @@ const commands = [
   import('./status.ts'),
   import('./jobs.ts'),
   import('./resolve.ts'),
+  import('./failures.ts'),
   import('./batches.ts'),
   import('./queues.ts'),
   import('./groups.ts'),
