@@ -10,10 +10,10 @@ declare
   v_ids bigint[] := '{}';
 begin
   for v_root in
-    select old.id from unnest('{completed,cancelled,failed}'::text[]) ending, lateral (
+    select old.id from unnest('{completed,cancelled,failed}'::text[]) kept_as, lateral (
       select id from weir.runs
-      where phase = ending and parent_id is null and finished_at < now() - interval '1 millisecond'
-        * (v_retention -> case when ending = 'failed' then 'failed' else 'completed' end)::float8
+      where phase = kept_as and parent_id is null and finished_at < now() - interval '1 millisecond'
+        * (v_retention -> case when kept_as = 'failed' then 'failed' else 'completed' end)::float8
       offset 0
     ) old
   loop

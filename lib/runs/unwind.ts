@@ -3,7 +3,7 @@ import type { Logic } from './decide.ts';
 import { compensationName } from './definition.ts';
 import type { Draft } from './draft.ts';
 import { lossOf } from './join.ts';
-import type { Inbox } from './snapshot.ts';
+import type { Inbox, Unwinding } from './snapshot.ts';
 import type { RunEnding } from './types.ts';
 import { hintsOf, type Work } from './work.ts';
 
@@ -36,8 +36,11 @@ export function unwind(logic: Logic, draft: Draft): void {
     draft.leave(failure ? 'failed' : 'completed', failure);
     unwinding.failure ??= failure;
   }
-  if (undo) return compensate(logic, draft, undo);
+  if (undo) compensate(logic, draft, undo);
+  else conclude(draft, unwinding);
+}
 
+function conclude({ row, position }: Draft, unwinding: Unwinding): void {
   const { as, cause, failure } = unwinding;
   Object.assign(row, {
     phase: failure ? 'failed' : as,

@@ -142,7 +142,9 @@ export interface Workflow<Name extends string, Input, State, Signals extends obj
   forEach<Item, Result, const Into extends string = never, const Append extends boolean = false>(
     name: string,
     options: ForEachOptions<State, Item, Result, Into, Append> &
-      NoInfer<Fitting<State, Fixed, Collected<State, Into, Kept<Result>, Append>>>,
+      NoInfer<
+        unknown extends Result ? unknown : Fitting<State, Fixed, Collected<State, Into, Kept<Result>, Append>>
+      >,
   ): Workflow<Name, Input, After<State, Fixed, Collected<State, Into, Kept<Result>, Append>>, Signals, Fixed>;
 
   /** Different jobs at once. Each one's result is merged into the state; no two may disagree on a key. */

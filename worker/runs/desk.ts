@@ -58,12 +58,14 @@ export class RunDesk {
     const { job } = held.handler;
     const role = this.roles.get(job.name);
     if (role?.as === 'advance') return this.advance(held, runId, role.logicFor);
-    if (!role)
-      return { value: await this.sponsored(held, runId, `job:${held.id}`, ctx, () => job.run(input, ctx)) };
+    if (!role) return { value: await this.sponsored(held, runId, ctx, () => job.run(input, ctx)) };
 
     const { work, logicFor } = role;
+    // A rate limit counts from when the user's code is called, which is after the run has been read.
+    held.checking = true;
     const { seq, item, value } = input as BranchInput;
     const key = `${runId}:${seq}`;
+    held.identity = `run:${key}:${item}`;
     const shared = this.states.get(key);
     const run = await patiently(this.load(runId, shared || role.as === 'compensation' ? 'place' : 'state'));
     const current =
@@ -80,6 +82,7 @@ export class RunDesk {
         stateOf(() => before),
         undoing.item,
       );
+      held.checking = false;
       const undone = await work.compensate?.(
         ...subject,
         Object.assign(ctx, { runId, result: undoing.result }),
@@ -99,7 +102,7 @@ export class RunDesk {
       run.kind === 'machine' && { event: value },
     );
     return {
-      value: await this.sponsored(held, runId, `${key}:${item}`, ctx, () => work.run(...subject, ctx)),
+      value: await this.sponsored(held, runId, ctx, () => work.run(...subject, ctx)),
       report: async (result) =>
         encodeMove(mover, work.solo ? await moveAfter(logicFor, run, result) : undefined),
     };
@@ -119,19 +122,18 @@ export class RunDesk {
   }
 
   /** Calls a handler whose `ctx.weir` spends the run's budget. */
-  private async sponsored(
-    held: HeldJob,
-    runId: string,
-    identity: string,
-    ctx: JobContext,
-    handler: () => unknown,
-  ) {
-    const sponsorship = new Sponsorship(this.sql, this.jobs, { runId, jobId: held.id, identity });
+  private async sponsored(held: HeldJob, runId: string, ctx: JobContext, handler: () => unknown) {
+    const sponsorship = new Sponsorship(this.sql, this.jobs, {
+      runId,
+      jobId: held.id,
+      identity: held.identity ?? String(held.id),
+    });
     let weir: JobContext['weir'] | undefined;
     Object.defineProperty(ctx, 'weir', {
       enumerable: true,
       get: () => (weir ??= this.weir.sponsoredBy(sponsorship)),
     });
+    held.checking = false;
     try {
       return await handler();
     } catch (thrown) {
