@@ -24,7 +24,7 @@ begin
 
   with taken as (delete from weir.duplicates where id >= new.id returning *)
   select json_agg(spec::jsonb - 'idempotencyKey' order by id), json_agg(input order by id) into v_specs, v_inputs
-  from taken
+  from (select distinct on (job_id) * from taken order by job_id, id) taken
   where job_id not in (select unnest(v_served))
     or exists (select from weir.lapsed_keys where job_id = taken.job_id offset 0);
   if v_specs is not null then perform weir.store_duplicates(v_specs, v_inputs); end if;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { optionsObject, validate } from '../config/validate.ts';
 import { type RunStatement, splitIntoStatements } from '../db/statement.ts';
@@ -7,7 +8,7 @@ import { type Enqueued, insertValues, jobWrite, readEnqueued } from '../jobs/enq
 import { hintNames, jobNameSchema, nameSchema } from '../jobs/hints.ts';
 import { encodeJson } from '../jobs/json.ts';
 import { keySchema } from '../jobs/keys.ts';
-import { type BatchEvent, batchEvents } from './types.ts';
+import { type BatchEvent, type BatchSummary, batchEvents } from './types.ts';
 
 /** A batch that has passed every check. */
 export interface EncodedBatch {
@@ -21,7 +22,14 @@ export interface EncodedBatch {
   jobs: EncodedJob[];
 }
 
-const completionJob = z.preprocess((job) => (isJobDefinition(job) ? job.name : job), jobNameSchema).nullish();
+const completionJob = z
+  .custom<AnyJob | string>(
+    (job) => typeof job === 'string' || isJobDefinition(job),
+    'must be a job from defineJob, or its name',
+  )
+  .transform((job) => (typeof job === 'string' ? job : job.name))
+  .pipe(jobNameSchema)
+  .nullish();
 
 const optionsSchema = optionsObject({
   name: nameSchema.nullish(),
@@ -55,11 +63,24 @@ export function encodeBatch(
     context: encodeJson(context, { what: 'input', maxBytes }),
     events,
   };
-  // By name, because their hints may depend on the summary.
-  const completions = events.map(
-    (event) => createEncoder(checked[event] as string, {}, maxBytes)(null) as EncodedJob,
-  );
-  const finish = (members: EncodedJob[]) => ({ ...batch, jobs: members.concat(completions) });
+  // They go by name, because their hints may depend on the summary. This one stands in for a sponsor to price them by.
+  function completionOf(event: BatchEvent, total: number): EncodedJob {
+    const failed = event === 'onFailure' ? total : 0;
+    const status = failed > 0 ? 'failed' : 'completed';
+    const counts = { total, completed: total - failed, failed, cancelled: 0 };
+    const summary: BatchSummary = {
+      batchId: '0',
+      name: batch.name,
+      status,
+      ...counts,
+      context: context ?? null,
+    };
+    return createEncoder(checked[event] as string, {}, Number.POSITIVE_INFINITY)(summary) as EncodedJob;
+  }
+  const finish = (members: EncodedJob[]) => ({
+    ...batch,
+    jobs: members.concat(events.map((event) => completionOf(event, members.length))),
+  });
   const members = encodeAll(encode, inputs, 'enqueueBatch');
   return members instanceof Promise ? members.then(finish) : finish(members);
 }
@@ -69,9 +90,10 @@ export function encodeBatch(
  * gives its jobs, to make a repeated call harmless, become one key of the batch.
  */
 export function withSponsoredJobs(batch: EncodedBatch, jobs: EncodedJob[]): EncodedBatch {
+  const keys = jobs.filter((job) => job.keyed).map((job) => readSpec(job).idempotencyKey);
   return {
     ...batch,
-    key: batch.key ?? (jobs[0] && readSpec(jobs[0]).idempotencyKey),
+    key: batch.key ?? (keys.length > 0 ? createHash('sha256').update(keys.join()).digest('hex') : undefined),
     jobs: jobs.map((job) => (job.keyed ? amendSpec(job, { idempotencyKey: undefined }) : job)),
   };
 }

@@ -6,7 +6,7 @@ import { WeirError } from '../errors.ts';
 import { nameSchema } from '../jobs/hints.ts';
 import { locatedJobs, summaryColumns } from '../jobs/summary.ts';
 import type { JobSummary, Page } from '../jobs/types.ts';
-import { jobId } from '../operations/fields.ts';
+import { jobId, typedText } from '../operations/fields.ts';
 import { defineOperation } from '../operations/operation.ts';
 import { pageFields, pageOf } from '../operations/paging.ts';
 import { inSnapshot } from '../operations/snapshot.ts';
@@ -54,13 +54,15 @@ export const listBatches = defineOperation({
   input: optionsObject({
     status: z.enum(batchStatuses, `must be one of ${batchStatuses.join(', ')}`).optional(),
     name: nameSchema.optional(),
+    search: typedText(200).optional(),
     ...pageFields(jobId),
   }),
-  async run({ sql }, { status, name, cursor, limit }): Promise<Page<Batch>> {
+  async run({ sql }, { status, name, search, cursor, limit }): Promise<Page<Batch>> {
     const rows = await batchesWhere(
       sql,
       sql`
         ${status ? sql`status = ${status}` : sql`true`} ${name ? sql`and name = ${name}` : sql``}
+        ${search ? sql`and strpos(lower((name || ' ' || job_name) collate "default"), lower(${search})) > 0` : sql``}
         ${cursor ? sql`and id < ${cursor}` : sql``}
         order by id desc limit ${limit + 1}`,
     );

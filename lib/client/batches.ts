@@ -7,8 +7,8 @@ import { type Call, fieldsOf, nullIfMissing, type Paging, paged } from './call.t
 export interface BatchControls {
   /** Null if there is none. */
   get(id: string): Promise<Batch | null>;
-  /** Newest first. */
-  list(filter?: { status?: BatchStatus; name?: string } & Paging): Promise<Page<Batch>>;
+  /** Newest first. `search` finds part of the batch's or its job's name, in any case. */
+  list(filter?: { status?: BatchStatus; name?: string; search?: string } & Paging): Promise<Page<Batch>>;
   /** The members that are still kept, in the order of their inputs. */
   jobs(id: string, filter?: { state?: MemberState } & Paging): Promise<Page<JobSummary>>;
   /** Cancels the members that have not finished. Running ones are aborted; this does not wait for them. */

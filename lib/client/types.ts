@@ -65,7 +65,7 @@ export type EnqueueArguments<Input, Options> = undefined extends Input
   : [input: Input, options?: Options];
 
 /** Enqueues, inspects and controls jobs. Give it `typeof config` to type enqueues by name. */
-export interface Client<C extends Config = Config> extends Controls {
+export interface Client<C extends Config = Config> extends Controls<C> {
   /** Adds a job, given its definition or its name. Resolves once it is committed, or is in the transaction. */
   enqueue<Job extends AnyJob | JobName<C>>(
     job: Job,

@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { z } from 'zod';
 import type { Client } from '../client/types.ts';
+import { standardSchema } from '../config/conform.ts';
 import { optionsObject, validate } from '../config/validate.ts';
 import type { JobLog } from '../logs/types.ts';
 import type { Once } from '../once/types.ts';
@@ -65,9 +66,7 @@ const isFunction = (value: unknown) => typeof value === 'function';
 const handler = z.custom(isFunction, 'must be a function');
 
 const optionsSchema = optionsObject({
-  input: z
-    .custom((value) => '~standard' in Object(value), 'must be a Standard Schema, such as z.object({ … })')
-    .optional(),
+  input: standardSchema.optional(),
   ...hintSchemas,
   backoff: z.array(duration).min(1, 'must hold at least one duration').optional(),
   timeout: timerDuration.refine((value) => value > 0, 'must be more than 0').prefault('30m'),

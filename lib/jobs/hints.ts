@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { z } from 'zod';
-import { formatPath, optionsObject, validate, wholeNumber } from '../config/validate.ts';
+import { describeIssues } from '../config/conform.ts';
+import { optionsObject, validate, wholeNumber } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
 import type { AnyJob } from './define.ts';
 import { textFault } from './json.ts';
@@ -123,12 +124,5 @@ function andThen<Value>(value: Value | Promise<Value>, next: (value: Value) => u
 }
 
 function invalidInput(job: AnyJob, issues: readonly StandardSchemaV1.Issue[]): WeirError {
-  const problems = issues.slice(0, 5).map(({ path = [], message }) => {
-    const keys = path.map((segment) => (typeof segment === 'object' ? segment.key : segment));
-    return `${formatPath('input', keys)}: ${message}`;
-  });
-  if (issues.length > problems.length) problems.push(`and ${issues.length - problems.length} more`);
-  const aboutDates = problems.some((problem) => /expected date/i.test(problem));
-  const advice = aboutDates ? ' Input is stored as JSON, so the schema sees a Date as an ISO string.' : '';
-  return new WeirError('invalid', `Job "${job.name}" refused its input. ${problems.join('; ')}.${advice}`);
+  return new WeirError('invalid', `Job "${job.name}" refused its input. ${describeIssues('input', issues)}`);
 }

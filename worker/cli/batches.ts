@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Batch } from '../../lib/batches/types.ts';
+import { readJsonArgument } from './arguments.ts';
 import { operate, paged, showPage, verb } from './operate.ts';
 
 async function load() {
@@ -17,6 +18,7 @@ export function register(program: Command): void {
   paged(verb(parent, 'list', 'list batches, newest first'))
     .option('--status <status>', 'running, completed, failed or cancelled')
     .option('--name <name>', "the batch's name")
+    .option('--search <text>', "part of its name, or of its job's")
     .action(async (options) => {
       const { batches, views } = await load();
       await operate(batches.list, options, showPage<Batch>('batches', views.batchTable));
@@ -46,8 +48,8 @@ export function register(program: Command): void {
     .option('--on-failure <job>', 'enqueue this when it ends with a failed job')
     .option('--on-finish <job>', 'enqueue this when it ends, however it does')
     .action(async (job, text, { json, ...options }) => {
-      const [{ batches }, { readJsonArgument }] = await Promise.all([load(), import('./json-argument.ts')]);
-      const inputs = await readJsonArgument('The list of inputs', text);
+      const { batches } = await load();
+      const inputs = await readJsonArgument('list of inputs', text);
       await operate(batches.enqueue, { job, inputs, options, json }, ({ id, created }) =>
         created ? `Enqueued batch ${id}.` : `Batch ${id} has that key, so nothing was enqueued.`,
       );

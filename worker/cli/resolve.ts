@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { readJsonArgument } from './arguments.ts';
 import { operate, verb } from './operate.ts';
 
 /** Adds `weir jobs resolve`, once `weir jobs` is there. */
@@ -12,11 +13,8 @@ export function register(program: Command): void {
     .option('--key <key>', 'which call, if there are several')
     .action(async (id, { happened = false, didNotHappen = false, result, ...options }, command: Command) => {
       if (happened === didNotHappen) command.error('error: give either --happened or --did-not-happen');
-      const [{ resolveOutcome }, { readJsonArgument }] = await Promise.all([
-        import('../../lib/once/resolve.ts'),
-        import('./json-argument.ts'),
-      ]);
-      const input = { ...options, id, happened, result: await readJsonArgument('The result', result) };
+      const { resolveOutcome } = await import('../../lib/once/resolve.ts');
+      const input = { ...options, id, happened, result: await readJsonArgument('result', result) };
       await operate(resolveOutcome, input, () => `Recorded. \`weir jobs retry ${id}\` runs the job again.`);
     });
 }

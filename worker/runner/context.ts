@@ -9,9 +9,9 @@ type Lazy = 'signal' | 'idempotencyKey' | 'once' | 'log' | 'progress';
 const makers: { [Member in Lazy]: (held: HeldJob, environment: RunEnvironment) => JobContext[Member] } = {
   signal: signalOf,
   // Shaped as a UUID, because some providers take nothing else.
-  idempotencyKey: ({ id, handler }, { effects }) =>
+  idempotencyKey: ({ id, identity, handler }, { effects }) =>
     createHash('sha256')
-      .update(`${effects.installationId}:${id}:${handler.job.name}`)
+      .update(`${effects.installationId}:${identity ?? id}:${handler.job.name}`)
       .digest('hex')
       .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5'),
   once: (held, { effects: { writer, workerId }, maxResultBytes }) =>
@@ -35,9 +35,9 @@ class OnDemand implements ProxyHandler<Record<PropertyKey, unknown>> {
   ) {}
 
   get(members: Record<PropertyKey, unknown>, name: PropertyKey): unknown {
-    if (members[name] === undefined && Object.hasOwn(makers, name)) {
-      members[name] = makers[name as Lazy](this.held, this.environment);
-    }
+    const member = members[name];
+    if (member !== undefined || !Object.hasOwn(makers, name)) return member;
+    members[name] = makers[name as Lazy](this.held, this.environment);
     return members[name];
   }
 }

@@ -23,15 +23,6 @@ export async function openEffects(sql: Sql, workerId: number, { writer }: Worker
     installationId: onlyRow(rows).id,
     writer,
     output: new OutputBuffer(sql, workerId, (error) => log.debug({ error }, "Could not store jobs' logs")),
-    /** Resolves with whether the job may start. Enqueues from then on make a new job. */
-    freeUniqueKey: (jobId: number): Promise<boolean> =>
-      writer.writeApart(uniqueKeyRelease, [jobId]).then(
-        () => true,
-        (error: unknown) => {
-          log.warn({ error, jobId }, 'Could not free the unique key of a job; putting it off');
-          return false;
-        },
-      ),
   };
 }
 
@@ -41,17 +32,29 @@ export function withEffects(
   effects: Effects,
   attempt: () => Promise<Report>,
 ): Promise<Report> {
-  const run = held.hasUniqueKey
-    ? effects
-        .freeUniqueKey(held.id)
-        .then((freed): Report | Promise<Report> =>
-          freed && !held.aborted ? attempt() : { id: held.id, outcome: 'snoozed', delayMs: 1000 },
-        )
-    : attempt();
+  const run = held.hasUniqueKey ? freeKeyFirst(held, effects, attempt) : attempt();
   return run.then((report) =>
     effects.output.isBehindWith(held.id)
       ? // Its slot is taken until then, which claiming ahead must reckon with.
         effects.output.settled().then(() => ({ ...report, endedAt: monotonicMs() }))
       : report,
   );
+}
+
+/** From here on, an enqueue of the job's unique key makes a new job. */
+async function freeKeyFirst(
+  held: HeldJob,
+  { writer }: Effects,
+  attempt: () => Promise<Report>,
+): Promise<Report> {
+  held.checking = true;
+  try {
+    await writer.writeApart(uniqueKeyRelease, [held.id]);
+  } catch (error) {
+    log.warn({ error, jobId: held.id }, 'Could not free the unique key of a job, so it is put off');
+    return { id: held.id, outcome: 'snoozed', delayMs: 1000 };
+  } finally {
+    held.checking = false;
+  }
+  return held.aborted ? { id: held.id, outcome: 'released' } : attempt();
 }
