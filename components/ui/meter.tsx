@@ -15,7 +15,10 @@ export interface MeterProps {
 export function MeterBar({ used, limit, soft, full }: MeterProps) {
   const share = soft && used === 0 ? 0 : used >= limit ? 1 : used / limit;
   return (
-    <div aria-hidden className="h-1.5 w-full overflow-hidden rounded-full bg-well">
+    <div
+      aria-hidden
+      className={clsx('h-1.5 w-full overflow-hidden rounded-full', full ? 'bg-warn/25' : 'bg-well')}
+    >
       <div
         className={clsx(
           'h-full rounded-full motion-safe:transition-[width] motion-safe:duration-300',
