@@ -4,6 +4,10 @@ const config: NextConfig = {
   output: 'standalone',
   // A lockfile in a folder above the checkout would otherwise move the root, and the output's layout.
   outputFileTracingRoot: process.cwd(),
+  // A placeholder; see scripts/base-path.js.
+  basePath: process.env.WEIR_BUILD_BASE_PATH,
+  // nginx redirects /ops/queue to /ops/queue/, and Next would redirect it back.
+  skipTrailingSlashRedirect: true,
   images: { unoptimized: true },
   poweredByHeader: false,
   devIndicators: false,

@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import { extractBasePath, placeholder } from './base-path.js';
 import { step, tool } from './run.js';
 import { unlessUpToDate } from './stamp.js';
 
@@ -23,15 +24,19 @@ export function buildDashboard() {
     'public',
     'instrumentation-client.ts',
     'next.config.ts',
+    'scripts/base-path.js',
     'postcss.config.js',
   ];
   return unlessUpToDate('dist/dashboard/.stamp', inputs, async () => {
-    await step('Building the dashboard', tool('next'), ['build'], { env: { NODE_ENV: 'production' } });
+    await step('Building the dashboard', tool('next'), ['build'], {
+      env: { NODE_ENV: 'production', WEIR_BUILD_BASE_PATH: placeholder },
+    });
     const draft = 'dist/.dashboard-draft';
     rmSync(draft, { recursive: true, force: true });
     cpSync('.next/standalone', draft, { recursive: true, dereference: true, filter: isShipped });
     cpSync('.next/static', `${draft}/.next/static`, { recursive: true });
     if (existsSync('public')) cpSync('public', `${draft}/public`, { recursive: true });
+    extractBasePath(draft);
     rmSync('dist/dashboard', { recursive: true, force: true });
     renameSync(draft, 'dist/dashboard');
   });

@@ -1,11 +1,13 @@
 import { install } from './install.js';
 import { installBrowser } from './install-browser.js';
+import { installNginx } from './install-nginx.js';
 import { step, tool } from './run.js';
 import { buildDashboard, buildLibrary } from './targets.js';
 
 await install();
 await install('bench');
 await installBrowser();
+await installNginx();
 await step('Biome', 'npm', ['run', '--silent', 'lint']);
 await step('Type check', 'npm', ['run', '--silent', 'typecheck']);
 await buildLibrary();

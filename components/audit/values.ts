@@ -26,7 +26,7 @@ export function targetPath({ kind, target, action }: Entry): string | undefined 
 
 /** `costBudget` as `cost budget`. */
 export const fieldName = (field: string): string =>
-  field.replace(/(?<=[a-z])[A-Z]/g, (big) => ` ${big.toLowerCase()}`);
+  field.replace('.', ' ').replace(/(?<=[a-z])[A-Z]/g, (big) => ` ${big.toLowerCase()}`);
 
 /** One side of a change, in a line. */
 export function valueText(value: unknown): string {

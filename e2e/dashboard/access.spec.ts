@@ -1,16 +1,18 @@
-import { readdirSync } from 'node:fs';
+import { fill } from './fill.ts';
 import { expect, test } from './fixtures.ts';
+import { everyScreen, handlers, screens } from './pages.ts';
 import { password } from './stack.ts';
+
+const withId = (path: string) => path.replace(/\[+[^/]+/g, '1');
 
 test.describe('signed out', () => {
   test.use({ role: null });
 
-  test('the server sends every page to sign-in', async ({ request }) => {
-    const paths = readdirSync('app/(dashboard)', { recursive: true, encoding: 'utf8' })
-      .filter((file) => file.endsWith('page.tsx'))
-      .map((file) => `/${file.replace(/\/?page\.tsx$/, '').replace(/\[\w+\]/, '1')}`);
-    expect(paths).toContain('/jobs/1');
-    for (const path of paths) {
+  test('the server sends every page to sign-in, and every route but the open ones answers 401', async ({
+    request,
+  }) => {
+    expect(screens).toEqual(expect.arrayContaining(['/', '/jobs/[id]']));
+    for (const path of screens.map(withId)) {
       const response = await request.get(path, { maxRedirects: 0 });
       expect([path, response.status(), response.headers().location?.split('?')[0]]).toEqual([
         path,
@@ -18,6 +20,30 @@ test.describe('signed out', () => {
         '/sign-in',
       ]);
     }
+    const open = ['/api/auth/[...path]', '/healthz'];
+    const closed = handlers.filter((path) => !open.includes(path));
+    expect(closed).toContain('/metrics');
+    for (const path of closed.map(withId))
+      expect([path, (await request.get(path)).status()]).toEqual([path, 401]);
+  });
+
+  test('each page has a policy with a nonce of its own, under which injected markup does nothing', async ({
+    page,
+    tolerate,
+  }) => {
+    tolerate(/Content.Security.Policy/i);
+    const policyOf = async () => (await page.goto('/sign-in'))!.headers()['content-security-policy'];
+    const policy = await policyOf();
+    expect(policy).toMatch(
+      /^default-src 'none'; script-src 'nonce-[^']{24}' 'strict-dynamic';.*frame-ancestors 'none'/,
+    );
+    expect(await policyOf()).not.toBe(policy);
+    await expect(page.getByRole('button', { name: 'Sign in' })).toBeEnabled();
+
+    const markup = `<style>body { display: none }</style><button onclick="document.title = 'ran'">Bait</button>`;
+    await page.evaluate((html) => document.body.insertAdjacentHTML('afterbegin', html), markup);
+    await page.getByRole('button', { name: 'Bait' }).click();
+    await expect(page).toHaveTitle('Sign in · Weir');
   });
 
   test('a password signs in and returns to the page asked for; signing out closes it', async ({
@@ -55,31 +81,35 @@ test.describe('signed out', () => {
   });
 });
 
+for (const role of ['viewer', 'operator'] as const) {
+  test.describe(`signed in as ${role}`, () => {
+    test.use({ role });
+
+    test('the server gives every page but Access', async ({ page, tolerate }) => {
+      tolerate(/403/);
+      for (const path of screens.map(withId)) {
+        const response = await page.request.get(path, { maxRedirects: 0 });
+        expect([path, response.status()]).toEqual([path, path === '/access' ? 403 : 200]);
+      }
+      await page.goto('/access');
+      await expect(page.getByText('This screen needs the admin role')).toBeVisible();
+      await expect(page.getByRole('link', { name: 'Access' })).toHaveCount(0);
+    });
+  });
+}
+
 test.describe('a viewer', () => {
   test.use({ role: 'viewer' });
 
-  test('has no enabled action', async ({ page, stack }) => {
-    const failed = await stack.weir.enqueue(
-      'sync-invoice',
-      { label: 'viewer' },
-      { concurrencyGroup: 'seen' },
-    );
-    const scheduled = await stack.weir.enqueue('work', {}, { delay: '1h' });
-    await stack.reaches(failed.id, 'failed');
-    const name = /^(Pause|Resume|Edit|Retry|Restart|Run|Cancel job|Delete)\b/;
-    for (const path of [
-      '/',
-      '/queues/default',
-      '/groups',
-      '/pools',
-      '/pools/main',
-      '/jobs?state=failed',
-      `/jobs/${failed.id}`,
-      `/jobs/${scheduled.id}`,
-    ]) {
-      await page.goto(path);
-      await expect(page.getByRole('button', { name, disabled: true }).first()).toBeVisible();
-      await expect(page.getByRole('button', { name, disabled: false })).toHaveCount(0);
+  test('can read every screen, and has no enabled action on any', async ({ page, stack }) => {
+    const name =
+      /^(Pause|Resume|Edit|Retry|Restart|Run|Cancel|Delete|Enqueue|Raise|Send|Signal|Silence|Start|Reset)\b/;
+    let disabled = 0;
+    for await (const screen of everyScreen(page, await fill(stack), 'viewer')) {
+      const enabled = await page.getByRole('button', { name, disabled: false }).allTextContents();
+      expect.soft(enabled, screen).toEqual([]);
+      disabled += await page.getByRole('button', { name, disabled: true }).count();
     }
+    expect(disabled).toBeGreaterThan(screens.length);
   });
 });

@@ -1,81 +1,64 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
+import { fill } from './fill.ts';
 import { expect, test } from './fixtures.ts';
-import type { Stack } from './stack.ts';
+import { everyScreen } from './pages.ts';
 
-const longName = 'W'.repeat(200);
+test.use({ role: 'admin', contextOptions: { reducedMotion: 'reduce' } });
 
-/** Puts something on every screen, with the longest names allowed, and gives the screens' addresses. */
-async function fill({ weir, reaches }: Stack): Promise<string[]> {
-  const options = { queue: longName, concurrencyGroup: longName, tags: [longName] };
-  const { id } = await weir.enqueue('sync-invoice', { label: 'finish', [longName]: [longName] }, options);
-  await reaches(id, 'failed');
-  await weir.groups.update(longName, { costBudget: 2, note: longName });
-  await weir.enqueue('work', {}, { ...options, costUnits: 3 });
-  await weir.enqueue('render-film', {}, { queue: longName });
-  return [
-    '/',
-    '/queues',
-    `/queues/${longName}`,
-    '/groups',
-    `/groups/${longName}`,
-    '/pools',
-    '/pools/main',
-    '/jobs?state=failed',
-    `/jobs/${id}`,
-  ];
-}
-
-async function open(page: Page, path: string): Promise<void> {
-  await page.goto(path);
-  await expect(page.getByRole('table').first()).toBeVisible();
-  await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
-  await expect(page.locator('.recharts-wrapper > svg')).toHaveCount(
-    await page.locator('[data-chart]').count(),
-  );
-}
-
+/** Runs axe on what is open, in both themes. Only colours differ between them, so the second run is short. */
 async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ['violations'] })
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${page.url()} ${id}: ${html}`))).toEqual(
-    [],
-  );
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    // Colours fade from one theme to the other.
+    await page.evaluate(() => {
+      for (const fade of document.getAnimations()) if (fade instanceof CSSTransition) fade.finish();
+    });
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
+    const serious = (await axe.analyze()).violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    expect.soft(serious, `${page.url()} in the ${colorScheme} theme`).toEqual([]);
+  }
 }
 
-for (const colorScheme of ['light', 'dark'] as const) {
-  test(`no screen has a serious accessibility fault in the ${colorScheme} theme`, async ({
-    page,
-    context,
-    stack,
-  }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    for (const path of await fill(stack)) {
-      await open(page, path);
-      await expectAccessible(page);
-    }
-    await page.goto('/queues/providers');
-    await page.getByRole('button', { name: 'Edit limits of providers' }).click();
-    await page.getByRole('textbox', { name: 'Cost budget' }).fill('');
-    await page.keyboard.press('Enter');
+test('every screen is accessible in both themes, and fits a phone', async ({ page, stack }) => {
+  test.setTimeout(240_000);
+  const wide = page.viewportSize()!;
+  for await (const screen of everyScreen(page, await fill(stack))) {
     await expectAccessible(page);
+    await page.setViewportSize({ width: 375, height: 740 });
+    const scrollWidth = () => page.evaluate(() => document.documentElement.scrollWidth);
+    await expect.configure({ soft: true }).poll(scrollWidth, { message: screen }).toBeLessThanOrEqual(375);
+    await page.setViewportSize(wide);
+  }
+});
 
-    await page.goto('/pools/main');
-    await page.getByRole('button', { name: 'Edit pool main' }).click();
-    await page.getByRole('textbox', { name: 'Maximum workers' }).fill('');
-    await page.keyboard.press('Enter');
-    await expect(page.getByRole('dialog')).toContainText('on today’s backlog');
-    await expectAccessible(page);
+test('so are forms with errors, the palette and the sign-in page', async ({ page, context }) => {
+  await page.goto('/queues/providers');
+  await page.getByRole('button', { name: 'Edit limits of providers' }).click();
+  await page.getByRole('textbox', { name: 'Cost budget' }).fill('');
+  await page.keyboard.press('Enter');
+  await expectAccessible(page);
 
-    await page.goto('about:blank');
-    await context.clearCookies();
-    await page.goto('/sign-in?error=link');
-    await expectAccessible(page);
-  });
-}
+  await page.goto('/pools/main');
+  await page.getByRole('button', { name: 'Edit pool main' }).click();
+  await page.getByRole('textbox', { name: 'Maximum workers' }).fill('');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('on today’s backlog');
+  await expectAccessible(page);
+
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Jump to…' }).click();
+  await expect(page.getByRole('option', { name: 'Overview' })).toBeVisible();
+  await expectAccessible(page);
+
+  await page.goto('about:blank');
+  await context.clearCookies();
+  await page.goto('/sign-in?error=link');
+  await expectAccessible(page);
+});
 
 test('the chosen theme outlasts a reload', async ({ page }) => {
   await page.goto('/queues');
@@ -90,11 +73,7 @@ test('the chosen theme outlasts a reload', async ({ page }) => {
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 375, height: 740 }, hasTouch: true });
 
-  test('no screen scrolls sideways, and the menu leads to the others', async ({ page, stack }) => {
-    for (const path of await fill(stack)) {
-      await open(page, path);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBeLessThanOrEqual(375);
-    }
+  test('a form fits, and the menu leads to the other screens', async ({ page }) => {
     await page.goto('/pools/main');
     await page.getByRole('button', { name: 'Edit pool main' }).tap();
     await expect(page.getByRole('dialog')).toContainText('on today’s backlog');

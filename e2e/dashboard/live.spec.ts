@@ -1,4 +1,7 @@
+import type { Page } from '@playwright/test';
+import { startOwnServer } from '../support/own-server.ts';
 import { expect, rowOf, test } from './fixtures.ts';
+import { listScreens, open } from './pages.ts';
 import { startStack } from './stack.ts';
 
 test('rows hold still under the pointer, and new ones are offered', async ({ page, stack }) => {
@@ -62,7 +65,11 @@ test('a slow answer is not asked for twice, and a hidden tab asks for nothing', 
     const held: (() => void)[] = [];
     Object.assign(window, {
       held,
-      fetch: (url: string) => new Promise<void>((resolve) => held.push(resolve)).then(() => fetch(url)),
+      // The sidebar's counts are a view of their own.
+      fetch: (url: string) =>
+        url.includes('/badges')
+          ? fetch(url)
+          : new Promise<void>((resolve) => held.push(resolve)).then(() => fetch(url)),
     });
   });
   await expect.poll(() => page.evaluate('held.length')).toBe(1);
@@ -99,6 +106,50 @@ test('a new install says what to type; an outage shows old figures with their ag
     await expect(page.getByText('Live', { exact: true })).toBeVisible();
   } finally {
     await page.close();
+    await stack.stop();
+  }
+});
+
+test('while Postgres is stopped every screen keeps its data and says its age; then each recovers by itself', async ({
+  context,
+}) => {
+  test.setTimeout(120_000);
+  const database = await startOwnServer();
+  const stack = await startStack({ workers: false, database });
+  const complaints: string[] = [];
+  context.on('weberror', (fault) => complaints.push(fault.error().message));
+  try {
+    await stack.weir.enqueueMany('work', Array(37).fill({}), { queue: 'unserved' });
+    await context.request.get(await stack.signInLink('admin'), { maxRedirects: 0 });
+    const tabs = new Map<string, { tab: Page; text: string[] }>();
+    for (const path of listScreens) {
+      const tab = await context.newPage();
+      await open(tab, stack.origin + path);
+      tabs.set(path, { tab, text: await tab.locator('main :is(h2, th)').allTextContents() });
+    }
+
+    await database.stop();
+    for (const [path, { tab, text }] of tabs) {
+      await expect(tab.getByText(/^Stale, .+ old$/), path).toBeVisible({ timeout: 20_000 });
+      await expect(tab.locator('main :is(h2, th)'), path).toHaveText(text);
+    }
+    const overview = tabs.get('/')!.tab;
+    await expect(overview.getByText(/Showing data from .+ ago.*database is not answering/)).toBeVisible();
+    await expect(overview.getByRole('table', { name: 'Queues' })).toContainText('37');
+    expect(complaints).toEqual([]);
+    const reloaded = tabs.get('/queues')!.tab;
+    const asked = reloaded.waitForResponse('**/api/v1/me');
+    await reloaded.reload();
+    await expect(reloaded.getByRole('heading', { name: 'This page could not be loaded' })).toBeVisible();
+    await asked;
+
+    await database.start();
+    for (const [path, { tab }] of tabs) {
+      await expect(tab.getByText(/^Stale, |^Not connected$/), path).toBeHidden({ timeout: 20_000 });
+    }
+    await expect(rowOf(reloaded, 'unserved')).toContainText('37');
+  } finally {
+    await Promise.all(context.pages().map((tab) => tab.close()));
     await stack.stop();
   }
 });

@@ -1,4 +1,5 @@
 import { expect, press, test } from './fixtures.ts';
+import { listScreens, open } from './pages.ts';
 
 const names = ['a/b\\c?d#e&f=+g 100% %2F %zz', '<img src=x> "quoted" طابور البريد 📬', '..'];
 
@@ -35,5 +36,44 @@ for (const name of names) {
     await expect(page.getByRole('combobox', { name: 'Tag' })).toHaveValue(name);
     await expect(page.getByRole('row')).toHaveText([/Job/, new RegExp(`#${id}`)]);
     await expect(page.locator('img')).toHaveCount(0);
+
+    await page.keyboard.press('Control+k');
+    await page.keyboard.insertText(name);
+    await page.getByRole('option', { name: `${name} Group`, exact: true }).click();
+    await expect(heading).toHaveText(`Groups / ${name}`);
+
+    await page.goto(`/audit?${new URLSearchParams({ kind: 'queue', target: name })}`);
+    await page.locator('tbody').getByRole('link', { name, exact: true }).click();
+    await expect(heading).toHaveText(`Queues / ${name}`);
   });
 }
+
+test('markup in a name is text on every screen that lists it', async ({ page, stack }) => {
+  const name = '<img src=x><i id=injected>a/b 5% طابور 📬';
+  const options = { queue: name, concurrencyGroup: name, tags: [name] };
+  await stack.weir.enqueueBatch(name, [{ [name]: name }], { name, ...options });
+  await stack.weir.workflows.start(name, {});
+  await stack.weir.machines.start(name, {});
+  const { id } = await stack.weir.enqueue('sync-stock', { label: 'markup' }, options);
+  await stack.reaches(id, 'failed');
+  await stack.weir.groups.pause(name, { note: name });
+
+  const showing: string[] = [];
+  for (const path of listScreens.filter((path) => path !== '/access')) {
+    await open(page, path);
+    await expect(page.locator('img, #injected'), path).toHaveCount(0);
+    if (await page.getByText(name).count()) showing.push(path);
+  }
+  expect(showing).toEqual(
+    expect.arrayContaining([
+      '/',
+      '/queues',
+      '/groups',
+      '/jobs',
+      '/workflows',
+      '/machines',
+      '/batches',
+      '/audit',
+    ]),
+  );
+});

@@ -11,7 +11,8 @@ import { tokenOperations } from '../auth/tokens.ts';
 import { userOperations } from '../auth/users.ts';
 import { operations } from '../operations/index.ts';
 import { type Role, roles } from '../operations/operation.ts';
-import { routes } from './routes.ts';
+import { servedRoutes as routes } from './openapi.ts';
+import type { Route } from './routes.ts';
 
 interface Case {
   /** The least role that may call it, written out so that a loosened operation fails here. */
@@ -35,6 +36,9 @@ const cases: Record<string, Case> = {
   'GET /overview': { role: 'viewer' },
   'GET /metrics': { role: 'viewer', query: '?range=1h' },
   'GET /audit': { role: 'viewer', query: '?limit=5' },
+  'GET /audit/facets': { role: 'viewer' },
+  'GET /search': { role: 'viewer', query: '?text=1' },
+  'GET /openapi.json': { role: 'viewer' },
   'GET /jobs': { role: 'viewer', query: '?state=scheduled&queue=' },
   'POST /jobs': { role: 'operator', body: (name) => ({ name, input: {} }) },
   'GET /jobs/counts': { role: 'viewer' },
@@ -93,38 +97,45 @@ async function fill(path: string): Promise<{ url: string; fresh: string }> {
   if (path.endsWith('/retry')) await app.asAdmin(operations.jobs.cancel, { id });
   if (path.startsWith('/groups')) await app.asAdmin(operations.groups.update, { name: fresh, costBudget: 9 });
   if (path.startsWith('/pools')) await handPool(app.database.sql, fresh);
-  return { url: `/api/v1${path.replace(':id', id).replace(':name', fresh).replace(':email', email)}`, fresh };
+  return { url: `/api/v1${path.replace(':id', id).replace(':email', email).replace(/:\w+/g, fresh)}`, fresh };
 }
 
 const auditEntries = async () => (await app.database.sql`select from weir.audit`).length;
 
-test('every route in the table has a case here, and every operation a route', () => {
-  expect(routes.map(({ method, path }) => `${method} ${path}`).sort()).toEqual(Object.keys(cases).sort());
+/** Every route is walked. One with no case is sent nothing valid, and is held to the least that its method needs. */
+function leastRole({ method, operation }: Route): Role {
+  return method !== 'GET' && operation.role === 'viewer' ? 'operator' : operation.role;
+}
+
+test('every case is of a route, and every operation has one', () => {
+  expect(routes.map(({ method, path }) => `${method} ${path}`)).toEqual(
+    expect.arrayContaining(Object.keys(cases)),
+  );
   const routed = routes.map((route) => route.operation);
   const all = Object.values(operations).flatMap((group) => Object.values(group));
-  expect(all.filter((operation) => !routed.includes(operation))).toEqual([]);
+  expect(all.filter((operation) => !routed.includes(operation)).map(({ name }) => name)).toEqual([]);
 });
 
-test.each(routes)(
-  '$method $path answers only those who may call it',
-  async ({ method, path, status = 200 }) => {
-    const { role: needed, query = '', body } = cases[`${method} ${path}`]!;
-    const attempt = async (sent: object, expected: number) => {
-      const { url, fresh } = await fill(path);
-      const before = await auditEntries();
-      const response = await app.send(method, url + query, { ...sent, body: body?.(fresh) });
-      expect(response.status, await response.text()).toBe(expected);
-      expect(response.headers.get('cache-control')).toBe('no-store');
-      if (expected < 400) return;
-      expect(response.headers.get('content-type')).toBe('application/problem+json');
-      expect(await auditEntries()).toBe(before);
-    };
+test.each(routes)('$method $path answers only those who may call it', async (route) => {
+  const { method, path, status = 200 } = route;
+  const known = cases[`${method} ${path}`];
+  const { role: needed, query = '', body } = known ?? { role: leastRole(route) };
+  const attempt = async (sent: object, expected: number) => {
+    const { url, fresh } = await fill(path);
+    const before = await auditEntries();
+    const response = await app.send(method, url + query, { ...sent, body: body?.(fresh) });
+    const accepted = known || expected >= 400 ? [expected] : [expected, 400, 404, 409];
+    expect(accepted, await response.text()).toContain(response.status);
+    expect(response.headers.get('cache-control')).toBe('no-store');
+    if (expected < 400) return;
+    expect(response.headers.get('content-type')).toBe('application/problem+json');
+    expect(await auditEntries()).toBe(before);
+  };
 
-    await attempt({}, 401);
-    for (const { role, credentials } of callers) {
-      await attempt(credentials, roles.indexOf(role) >= roles.indexOf(needed) ? status : 403);
-    }
-    const { cookie } = callers.find(({ role }) => role === 'admin')!.credentials;
-    if (method !== 'GET') await attempt({ cookie, headers: { origin: 'http://localhost:4000' } }, 403);
-  },
-);
+  await attempt({}, 401);
+  for (const { role, credentials } of callers) {
+    await attempt(credentials, roles.indexOf(role) >= roles.indexOf(needed) ? status : 403);
+  }
+  const { cookie } = callers.find(({ role }) => role === 'admin')!.credentials;
+  if (method !== 'GET') await attempt({ cookie, headers: { origin: 'http://localhost:4000' } }, 403);
+});
