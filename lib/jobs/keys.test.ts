@@ -30,7 +30,11 @@ async function begin(sql: Sql, mode = '') {
       if (!(await new Promise<boolean>((resolve) => (end = resolve)))) throw new Error('rolled back');
     });
   });
-  return { tx, commit: () => (end(true), ended), rollback: () => (end(false), ended.catch(() => {})) };
+  const finish = (commit: boolean) => {
+    end(commit);
+    return ended;
+  };
+  return { tx, commit: () => finish(true), rollback: () => finish(false).catch(() => {}) };
 }
 
 describe.each(['idempotencyKey', 'uniqueKey'] as const)('%s', (kind) => {
@@ -143,7 +147,7 @@ test.each([2000, 10_500])(
 test('an idempotency key outlasts its job’s run, and a unique key ends as that starts', async () => {
   const { weir, work, hold, release, counted } = await setUpOperations();
   let started = 0;
-  await work({ jobs: [defineJob('sync', { run: () => (started++, hold()) })] });
+  await work({ jobs: [defineJob('sync', { run: () => ++started && hold() })] });
   const enqueueBoth = () =>
     Promise.all([
       weir.enqueue('sync', 0, { idempotencyKey: 'k' }),

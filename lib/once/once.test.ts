@@ -20,7 +20,7 @@ async function setUp(run: (ctx: JobContext, input: unknown) => unknown) {
     return { ...job, error: job.attempts.at(-1)?.error };
   }
   const runJob = async (input?: unknown, name = 'send') => ended((await app.weir.enqueue(name, input)).id);
-  const retry = async (id: string) => (await app.weir.jobs.retry(id), ended(id));
+  const retry = (id: string) => app.weir.jobs.retry(id).then(() => ended(id));
   return { ...app, ended, runJob, retry };
 }
 
@@ -94,7 +94,13 @@ test('jobs, and calls within a job, never run one key at the same time, and hold
 
 test('a job that waits for a key can be cancelled', async () => {
   let [entered, sends] = [0, 0];
-  const app = await setUp(({ once }) => (entered++, once('k', () => (sends++, app.hold()))));
+  const app = await setUp(({ once }) => {
+    entered++;
+    return once('k', () => {
+      sends++;
+      return app.hold();
+    });
+  });
   await app.weir.enqueue('send');
   await expect.poll(() => sends).toBe(1);
   const { id } = await app.weir.enqueue('send');
@@ -173,7 +179,9 @@ test('a result that cannot be stored fails the job, and never repeats the send',
 
 test('wrong arguments are named, and a job that has ended can run nothing', async () => {
   let late!: JobContext['once'];
-  const { runJob } = await setUp(({ once }) => void (late = once));
+  const { runJob } = await setUp(({ once }) => {
+    late = once;
+  });
   await runJob();
   const send = () => expect.unreachable();
   await expect(late(undefined as never, send)).rejects.toThrow(
