@@ -1,3 +1,4 @@
+import { alertRoutes } from '../alerts/routes.ts';
 import { tokenOperations } from '../auth/tokens.ts';
 import { userOperations } from '../auth/users.ts';
 import { batchRoutes } from '../batches/routes.ts';
@@ -91,6 +92,7 @@ export const routes: Route[] = [
   ...failureRoutes,
   ...bulkRoutes,
   ...runRoutes,
+  ...alertRoutes,
 
   { method: 'GET', path: '/users', operation: userOperations.list },
   { method: 'POST', path: '/users', operation: userOperations.add, status: 201 },
