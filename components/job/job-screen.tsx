@@ -7,6 +7,7 @@ import { jobPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
 import { CancelJob, DeleteJob, RetryJob } from '../jobs/job-actions.tsx';
 import { isParked, stateLooks } from '../jobs/job-states.ts';
+import { UnknownOutcomes } from '../once/unknown-outcomes.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Unavailable } from '../shell/unavailable.tsx';
 import { Status } from '../ui/status.tsx';
@@ -53,6 +54,7 @@ export function JobScreen({ id }: { id: string }) {
       {job ? (
         <>
           <JobNotice job={job} />
+          <UnknownOutcomes jobId={job.id} outcomes={job.unknownOutcomes} />
           <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,1fr)_minmax(0,30%)]">
             <div className="grid min-w-0 gap-3.5">
               <Timeline job={job} />

@@ -69,12 +69,13 @@ async function commitBatch(sql: Sql, row: Row, { ids, next }: Batch): Promise<Ro
 /** Carries an action on a batch at a time, until it ends or another process overtakes this one. */
 async function* batchesOf(sql: Sql, id: string): AsyncGenerator<BulkAction> {
   try {
-    let [row] = await sql<Row[]>`select * from weir.bulk_actions where id = ${id} and status = 'running'`;
+    const found = await sql<Row[]>`select * from weir.bulk_actions where id = ${id} and status = 'running'`;
+    let row: Row | undefined = found[0];
     if (!row) return;
     const walk = await createWalk(sql, row);
     let ahead: Promise<Batch> | undefined;
     while (row?.status === 'running') {
-      const left = row.sample === null ? undefined : row.sample - row.count;
+      const left: number | undefined = row.sample === null ? undefined : row.sample - row.count;
       const batch: Batch = left === 0 ? { ids: [], next: null } : await (ahead ?? walk(row.place?.at, left));
       // The next batch is found while this one is applied. If it is never awaited, its failure does not matter.
       ahead = left === undefined && batch.next?.after ? walk(batch.next) : undefined;

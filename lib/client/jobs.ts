@@ -1,9 +1,10 @@
 import { WeirError } from '../errors.ts';
 import { editJob } from '../jobs/edit.ts';
 import type { Explanation, Job, JobPage, JobState } from '../jobs/types.ts';
+import { resolveOutcome } from '../once/resolve.ts';
 import { operations } from '../operations/index.ts';
 import type { Duration } from '../units.ts';
-import { type Call, nullIfMissing, type Paging, paged } from './call.ts';
+import { type Call, fieldsOf, nullIfMissing, type Paging, paged } from './call.ts';
 
 /** Jobs that match every field given. */
 export interface JobFilter {
@@ -39,6 +40,11 @@ export interface JobControls {
   retry(target: Target): Promise<{ count: number }>;
   /** Gives a finished or scheduled job another input, and runs it now. */
   edit(id: string, input: unknown): Promise<{ count: number }>;
+  /** Says how an at-most-once call with an unknown outcome ended. */
+  resolve(
+    id: string,
+    outcome: { happened: boolean; key?: string | number; result?: unknown },
+  ): Promise<{ key: string; happened: boolean }>;
   cancel(target: Target): Promise<{ count: number }>;
   delete(target: Target): Promise<{ count: number }>;
 }
@@ -52,6 +58,7 @@ export function jobControls(call: Call): JobControls {
     explain: (id) => call(jobs.explain, { id }),
     retry: async (target) => call(jobs.retry, select(target)),
     edit: (id, input) => call(editJob, { id, input }),
+    resolve: async (id, outcome) => call(resolveOutcome, { ...fieldsOf(outcome), id }),
     cancel: async (target) => call(jobs.cancel, select(target)),
     delete: async (target) => call(jobs.delete, select(target)),
   };

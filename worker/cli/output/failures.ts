@@ -1,8 +1,8 @@
 import type { CauseDetail, CauseSummary } from '../../../lib/failures/types.ts';
 import { figure } from '../../../lib/operations/wording.ts';
-import { errorText, firstLine, indented } from './jobs.ts';
+import { errorText } from './jobs.ts';
 import { fields, sections, table } from './table.ts';
-import { time } from './text.ts';
+import { firstLine, indented, time } from './text.ts';
 
 /** A trend in ten characters. */
 function bars(trend: number[]): string {

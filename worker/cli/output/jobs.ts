@@ -3,7 +3,7 @@ import type { Attempt, Job, JobSummary, RecordedError } from '../../../lib/jobs/
 import type { LogLine } from '../../../lib/logs/types.ts';
 import { counted, figure } from '../../../lib/operations/wording.ts';
 import { fields, sections, table } from './table.ts';
-import { time } from './text.ts';
+import { firstLine, indented, time } from './text.ts';
 
 /** Such as `3 jobs`. */
 export const jobCount = (count: number): string => counted(count, 'job');
@@ -11,13 +11,6 @@ export const jobCount = (count: number): string => counted(count, 'job');
 /** The attempt that is running, or that completed the job, counts too. */
 const attemptsOf = (job: JobSummary) =>
   `${job.spentAttempts + Number(job.state === 'running' || job.state === 'completed')} / ${job.maxAttempts}`;
-
-/** As much of a message as fits a table. */
-export const firstLine = (text: string | null | undefined): string | undefined =>
-  text?.match(/^.{0,80}/u)?.[0];
-
-/** A block of text under its label. */
-export const indented = (label: string, text: string): string => `${label}\n${text.replace(/^/gm, '  ')}`;
 
 /** An error in full. */
 export const errorText = ({ name, message, stack }: RecordedError): string => stack ?? `${name}: ${message}`;
@@ -77,6 +70,11 @@ export function jobDetail(job: Job): string {
     job.result != null && indented('Result', JSON.stringify(job.result, null, 2)),
     job.attempts.length > 0 && attemptTable(job.attempts),
     error && indented('Latest error', errorText(error)),
+    job.unknownOutcomes.length > 0 &&
+      indented(
+        'Unknown outcomes (see `weir jobs resolve`)',
+        job.unknownOutcomes.map(({ key, startedAt }) => `${key}, begun ${time(startedAt)}`).join('\n'),
+      ),
     job.logs.length > 0 && indented('Log', job.logs.map(logLine).join('\n')),
   );
 }
