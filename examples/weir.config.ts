@@ -2,6 +2,7 @@ import { defineConfig } from 'weir-queue';
 import { classifyReview, describeProduct, translateCatalogue } from './shop/content.ts';
 import { exportOrders } from './shop/exports.ts';
 import { syncInvoice } from './shop/invoices.ts';
+import { addUpCredits, payReward, reportRewards } from './shop/loyalty.ts';
 import { sendNewsletter } from './shop/newsletter.ts';
 import { order } from './shop/order-machine.ts';
 import { notifyWarehouse, requestReview, sendConfirmation } from './shop/orders.ts';
@@ -18,6 +19,9 @@ export default defineConfig({
     translateCatalogue,
     exportOrders,
     sendNewsletter,
+    payReward,
+    addUpCredits,
+    reportRewards,
   ],
   workflows: [research, specialist],
   machines: [order],

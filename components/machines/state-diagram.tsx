@@ -3,12 +3,12 @@ import { useId, useMemo } from 'react';
 import type { StepTotal } from '@/lib/runs/read/types.ts';
 import type { Outline, StateOutline } from '@/lib/runs/types.ts';
 import { Diagram, DiagramNode, type NodeWords } from '../runs/diagram.tsx';
-import { type Run, statusLooks, timesOf } from '../runs/run.ts';
+import { heldStep, type Run, statusLooks, timesOf } from '../runs/run.ts';
 import { countOf, formatNumber } from '../ui/format.ts';
 import { type Arrow, box, layOutStates } from './state-layout.ts';
 
 function stateWords(run: Run, { name }: StateOutline, total: StepTotal | undefined): NodeWords {
-  if (run.hold?.runId === run.id && run.hold.step === name) return { tone: 'warn', status: 'Held' };
+  if (heldStep(run) === name) return { tone: 'warn', status: 'Held' };
   if (name === run.step) {
     const { tone, label } = statusLooks[run.status];
     return run.status === 'waiting' ? { tone: 'accent', status: 'Here now' } : { tone, status: label };
@@ -37,7 +37,7 @@ export function StateDiagram({ run, outline, onChoose }: StateDiagramProps) {
   const keyOf = ({ from, to }: Arrow) => JSON.stringify([from, to]);
 
   return (
-    <Diagram label="States" current={run.step}>
+    <Diagram label="States" current={run.step} width={width}>
       <div className="relative mx-auto" style={{ width, height }}>
         <svg
           aria-hidden="true"

@@ -3,7 +3,7 @@ import type { StateOutline } from '@/lib/runs/types.ts';
 import { formatDuration, isolate } from '../ui/format.ts';
 
 /** The size of every state's box. */
-export const box = { width: 144, height: 58 };
+export const box = { width: 136, height: 58 };
 
 const label = { characterWidth: 6.4, mostWidth: 150, height: 18 };
 
@@ -49,27 +49,60 @@ function pathThrough(points: Point[]): string {
     .join(' ');
 }
 
-/** Lays the states out from left to right. */
-export function layOutStates(states: StateOutline[], initial: string): StateLayout {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: 'LR', nodesep: 26, edgesep: 14, ranksep: 52, marginx: 28, marginy: 28 });
-  // Cycles are broken from the first node on, so the initial state ends up leftmost. Numbers are safe as keys.
-  const ordered = states.toSorted((a, b) => Number(b.name === initial) - Number(a.name === initial));
-  const keys = new Map(ordered.map(({ name }, index) => [name, String(index)]));
-  const keyOf = (name: string) => keys.get(name) ?? '';
-  const widthOf = (text: string) =>
-    Math.min(label.mostWidth, text.replace(/[\u2068\u2069]/g, '').length * label.characterWidth + 10);
+const widthOf = (text: string) =>
+  Math.min(label.mostWidth, text.replace(/[\u2068\u2069]/g, '').length * label.characterWidth + 10);
 
-  const arrows = ordered.flatMap(arrowsOf);
+/** A state's name as a node's. Any name is safe after a prefix, `__proto__` too. */
+const keyOf = (name: string) => `state ${name}`;
+
+type Drawing = Graph<GraphLabel, NodeLabel, EdgeLabel>;
+
+function draw(states: StateOutline[], arrows: Arrow[]): Drawing {
+  const graph: Drawing = new Graph();
+  graph.setGraph({ rankdir: 'LR', nodesep: 26, edgesep: 14, ranksep: 48, marginx: 28, marginy: 28 });
   // Room for an arrow from a state to itself is part of that state's box.
   const loops = new Set(arrows.filter(({ from, to }) => from === to).map(({ from }) => from));
-  for (const { name } of ordered)
+  for (const { name } of states)
     graph.setNode(keyOf(name), { ...box, height: box.height + (loops.has(name) ? 60 : 0) });
   for (const { from, to, label: text } of arrows) {
     if (from !== to)
       graph.setEdge(keyOf(from), keyOf(to), { width: widthOf(text), height: label.height, labelpos: 'c' });
   }
   layout(graph);
+  return graph;
+}
+
+function crossingsOf(graph: Drawing): number {
+  const segments = graph.edges().flatMap((edge) => {
+    const bends = graph.edge(edge).points?.slice(1, -1) ?? [];
+    const points = ([graph.node(edge.v), ...bends, graph.node(edge.w)] as Point[]).toSorted(
+      (a, b) => a.x - b.x,
+    );
+    return points.slice(1).map((right, index) => ({ left: points[index] ?? right, right }));
+  });
+  return segments.flatMap((a) =>
+    segments.filter((b) => a.left.x === b.left.x && a.left.y < b.left.y && a.right.y > b.right.y),
+  ).length;
+}
+
+/** How many arrows cross depends on the order they are given in, so a small machine is drawn in a few. */
+function tidiest(states: StateOutline[], arrows: Arrow[]): Drawing {
+  const first = draw(states, arrows);
+  if (arrows.length > 40) return first;
+  const rotations = arrows.slice(0, 6).map((_, shift) => [...arrows.slice(shift), ...arrows.slice(0, shift)]);
+  return [...rotations.slice(1), ...rotations.map((order) => order.toReversed())].reduce((best, order) => {
+    if (crossingsOf(best) === 0) return best;
+    const next = draw(states, order);
+    return crossingsOf(next) < crossingsOf(best) ? next : best;
+  }, first);
+}
+
+/** Lays the states out from left to right. */
+export function layOutStates(states: StateOutline[], initial: string): StateLayout {
+  // Cycles are broken from the first node on, so the initial state ends up leftmost.
+  const ordered = states.toSorted((a, b) => Number(b.name === initial) - Number(a.name === initial));
+  const arrows = ordered.flatMap(arrowsOf);
+  const graph = tidiest(ordered, arrows);
 
   const centreOf = (name: string): Point => {
     const { x = 0, y = 0 } = graph.node(keyOf(name));

@@ -6,6 +6,8 @@ export interface ChangeLine {
   sign: ' ' | '+' | '-';
   text: string;
   shape?: string;
+  /** It is the last line of a key. */
+  ends?: boolean;
 }
 
 const shapes = {
@@ -23,9 +25,11 @@ function shapeOf({ type, length, bytes }: Excerpt): string {
 }
 
 function linesOf(sign: ChangeLine['sign'], label: string, excerpt: Excerpt): ChangeLine[] {
-  if (!('value' in excerpt)) return [{ sign, text: label, shape: shapeOf(excerpt) }];
+  if (!('value' in excerpt)) return [{ sign, text: label, shape: shapeOf(excerpt), ends: true }];
   const json = JSON.stringify(excerpt.value, null, sign === '+' && excerpt.bytes > 24 ? 2 : undefined);
-  return `${label}${json}`.split('\n').map((text) => ({ sign, text }));
+  return `${label}${json}`
+    .split('\n')
+    .map((text, index, all) => ({ sign, text, ends: index === all.length - 1 }));
 }
 
 /** What a transition did to one key, as the lines of a diff. */
@@ -58,9 +62,9 @@ export function changeLines(entry: KeyChange): ChangeLine[] {
       const kept = `${countOf(before.length, 'item')}, ${sizeOf(before.bytes)}`;
       return [
         { sign: ' ', text: `${label}[` },
-        { sign: ' ', text: '  ', shape: kept },
+        { sign: ' ', text: '  ', shape: `${kept},` },
         ...added,
-        { sign: ' ', text: ']' },
+        { sign: ' ', text: ']', ends: true },
       ];
     }
   }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
+import { type CSSProperties, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { Card } from '../ui/card.tsx';
 import { Status, type Tone } from '../ui/status.tsx';
 
@@ -7,12 +7,21 @@ interface DiagramProps {
   label: string;
   /** The node to keep in view. */
   current: string | null;
+  /** The width that the drawing wants. It shrinks a little to fit before it scrolls. */
+  width: number;
   children: ReactNode;
 }
 
 /** A dotted canvas that scrolls sideways to the node that the run is in. */
-export function Diagram({ label, current, children }: DiagramProps) {
+export function Diagram({ label, current, width, children }: DiagramProps) {
   const canvas = useRef<HTMLDivElement>(null);
+  const [room, setRoom] = useState(Number.POSITIVE_INFINITY);
+  const fit = Math.floor((100 * room) / width) / 100;
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setRoom(entry.contentRect.width));
+    if (canvas.current) observer.observe(canvas.current);
+    return () => observer.disconnect();
+  }, []);
   useEffect(() => {
     const node = current !== null && canvas.current?.querySelector('[aria-current=step]');
     if (!node || !canvas.current) return;
@@ -26,7 +35,7 @@ export function Diagram({ label, current, children }: DiagramProps) {
         ref={canvas}
         className="overflow-x-auto rounded-card bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-size-[16px_16px]"
       >
-        {children}
+        <div style={{ zoom: fit >= 0.8 && fit < 1 ? fit : 1 }}>{children}</div>
       </div>
     </Card>
   );

@@ -4,7 +4,7 @@ import { RelativeTime } from '../jobs/job-time.tsx';
 import { formatNumber, none } from '../ui/format.ts';
 import type { Column } from '../ui/table.tsx';
 import { NearestMeasure, NearestMeter } from './limit-cell.tsx';
-import { formatSpan, kindWords, type ListedRun } from './run.ts';
+import { formatSpan, heldStep, kindWords, type ListedRun } from './run.ts';
 import { RunLink, RunStatusLabel } from './run-link.tsx';
 
 /** How long a run took, or has taken so far. */
@@ -15,21 +15,30 @@ export function Took({ run }: { run: ListedRun }) {
 
 /** The step that a run is in, and what it failed with. */
 export function StepCell({ run }: { run: ListedRun }) {
+  const step = heldStep(run) ?? run.step;
   return (
-    <span
-      title={run.lastError ?? run.step ?? undefined}
-      className={run.step === null ? 'text-muted' : undefined}
-    >
-      <bdi>{run.step ?? none}</bdi>{' '}
+    <span title={run.lastError ?? step ?? undefined} className={step === null ? 'text-muted' : undefined}>
+      <bdi>{step ?? none}</bdi>{' '}
       {run.status === 'failed' && <bdi className="font-mono text-bad text-xs">{run.lastError}</bdi>}
     </span>
+  );
+}
+
+function NameCell({ run }: { run: ListedRun }) {
+  return (
+    <div className="flex items-center gap-1.5">
+      <RunLink run={run} />
+      {run.parentId && (
+        <span className="hidden shrink-0 text-muted text-xs @4xl:inline">child of #{run.parentId}</span>
+      )}
+    </div>
   );
 }
 
 /** The columns of a list of runs. */
 export function runColumns(kind: RunKind): Column<ListedRun>[] {
   return [
-    { header: kind === 'workflow' ? 'Run' : 'Machine', cell: (run) => <RunLink run={run} /> },
+    { header: kind === 'workflow' ? 'Run' : 'Machine', cell: (run) => <NameCell run={run} /> },
     { header: 'Status', width: 'w-28 @2xl:w-30', cell: (run) => <RunStatusLabel status={run.status} /> },
     { header: kindWords[kind].step, from: 'md', cell: (run) => <StepCell run={run} /> },
     {

@@ -24,7 +24,7 @@ function Failure({ run, error }: { run: Run; error: NonNullable<Run['error']> })
         }
       >
         <bdi className="font-mono text-xs">{error.message || error.name}</bdi>{' '}
-        {error.step !== null && (
+        {error.step !== null && !error.message.includes(`"${error.step}"`) && (
           <span className="text-muted">
             in <bdi>{error.step}</bdi>
           </span>

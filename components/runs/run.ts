@@ -55,6 +55,9 @@ export const measureOf = (limit: LimitName): Measure =>
 export const heldMeasure = ({ id, hold }: ListedRun): Measure | undefined =>
   hold?.ownerId === id ? measureOf(hold.limit) : undefined;
 
+/** The step that a run's own hold is at. One that it was held before has not been entered. */
+export const heldStep = ({ id, hold }: ListedRun): string | null => (hold?.runId === id ? hold.step : null);
+
 /** The limit that holds a run, or else the one that it has used most of. Undefined if none is known. */
 export function nearestLimit(run: ListedRun): { measure: Measure; used: number; limit: number } | undefined {
   const limited = measures.flatMap((measure) => {

@@ -29,23 +29,31 @@ function useAt<Result>({ run, seq }: AtProps, view: 'changes' | 'state') {
   });
 }
 
+/** Beside a history longer than this, the card stays in view. */
+const longHistory = 12;
+
 const signs = { '+': 'text-good', '-': 'text-bad', ' ': '' };
 
 function Changes(props: AtProps) {
   const { data, error } = useAt<StateChanges>(props, 'changes');
   if (!data) return <Pending error={error} />;
   const lines = data.keys.flatMap((entry) =>
-    changeLines(entry).map((line, index) => ({ ...line, id: `${index} ${entry.key}` })),
+    changeLines(entry).map((line, index) => ({
+      ...line,
+      comma: line.ends && entry !== data.keys.at(-1),
+      id: `${index} ${entry.key}`,
+    })),
   );
   return (
     <div className="px-4 py-3 font-mono text-xs leading-5.5">
       {'{'}
-      {lines.map(({ id, sign, text, shape }) => (
+      {lines.map(({ id, sign, text, shape, comma }) => (
         <div key={id} className={clsx('flex', signs[sign])}>
           <span className="w-[2ch] shrink-0">{sign}</span>
           <span className="wrap-anywhere min-w-0 whitespace-pre-wrap pl-[4ch] -indent-[4ch]">
             {text}
             {shape && <span className={clsx(sign === ' ' && 'text-muted')}>{shape}</span>}
+            {comma && ','}
           </span>
         </div>
       ))}
@@ -81,6 +89,10 @@ export function StateCard({ run, seq }: AtProps) {
   return (
     <Card
       label={noun}
+      className={clsx(
+        run.lastSeq > longHistory &&
+          'xl:sticky xl:top-3.5 xl:max-h-[calc(100dvh-1.75rem)] xl:self-start xl:overflow-y-auto',
+      )}
       title={
         seq === 0
           ? `${noun} at the start`

@@ -24,9 +24,9 @@ const fills: Record<Tone, string> = {
   muted: 'bg-muted',
 };
 
-/** The waterfall's cells; the timeline and the running total give way on a phone. */
+/** The waterfall's cells. */
 export const cells = {
-  number: 'w-11 pl-4 text-left text-muted @2xl:w-14',
+  number: 'w-(--number-width) pl-4 text-left text-muted',
   name: 'pr-2 text-left @md:w-[34%]',
   timeline: 'w-[18%] text-left @md:w-auto',
   took: 'hidden w-24 text-right @md:table-cell',

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import { useState } from 'react';
+import { type CSSProperties, useState } from 'react';
 import type { Page } from '@/lib/jobs/types.ts';
 import type { Transition } from '@/lib/runs/read/types.ts';
 import type { Wire } from '../data/api.ts';
@@ -96,7 +96,11 @@ function Rows({ items, ...props }: WaterfallProps & { items: Wire<Transition>[] 
     total: 'Total',
   };
   return (
-    <div data-waterfall className="overflow-clip rounded-b-card">
+    <div
+      data-waterfall
+      className="overflow-clip rounded-b-card"
+      style={{ '--number-width': `${2.5 + String(items.at(-1)?.seq).length / 2}rem` } as CSSProperties}
+    >
       <table aria-label="Transitions" className="w-full table-fixed whitespace-nowrap tabular-nums">
         <thead>
           <tr className="h-8 border-b">

@@ -13,21 +13,24 @@ export interface CountTab<Value> {
 
 interface CountTabsProps<Value> {
   label: string;
-  /** Seven or eight; the first stands for all the others. */
+  /** Five, seven or eight; the first stands for all the others. */
   tabs: CountTab<Value>[];
   current: Value;
   onChange: (value: Value) => void;
 }
+
+const grids: Record<number, string> = {
+  5: 'grid-cols-3 max-sm:*:first:row-span-2 sm:grid-cols-5',
+  7: 'grid-cols-4 max-lg:*:first:row-span-2 lg:grid-cols-7',
+  8: 'grid-cols-4 lg:grid-cols-8',
+};
 
 /** Choices that narrow a list. The cells are equal so that a changing count moves nothing. */
 export function CountTabs<Value>({ label, tabs, current, onChange }: CountTabsProps<Value>) {
   return (
     <nav
       aria-label={label}
-      className={clsx(
-        'grid grid-cols-4 gap-px overflow-hidden rounded-card border bg-line',
-        tabs.length === 7 ? 'max-lg:*:first:row-span-2 lg:grid-cols-7' : 'lg:grid-cols-8',
-      )}
+      className={clsx('grid gap-px overflow-hidden rounded-card border bg-line', grids[tabs.length])}
     >
       {tabs.map(({ value, label, count, tone }) => (
         <button

@@ -3,10 +3,12 @@ import { ChevronRight, ChevronUp } from 'lucide-react';
 import type { StepTotal } from '@/lib/runs/read/types.ts';
 import type { StepOutline } from '@/lib/runs/types.ts';
 import { Diagram, DiagramNode } from '../runs/diagram.tsx';
-import { type Run, timesOf } from '../runs/run.ts';
+import { heldStep, type Run, timesOf } from '../runs/run.ts';
 import { isolate } from '../ui/format.ts';
 import { type Jump, layOutSteps } from './step-layout.ts';
-import { heldStep, stepSorts, stepWords } from './step-words.ts';
+import { stepSorts, stepWords } from './step-words.ts';
+
+const columnWidth = 208;
 
 interface JumpLineProps {
   jump: Jump;
@@ -60,13 +62,13 @@ export function StepGraph({ run, steps, onChoose }: StepGraphProps) {
   const current = heldStep(run) ?? run.missing ?? (run.status === 'completed' ? null : run.step);
   if (boxes.length === 0) return null;
   return (
-    <Diagram label="Steps" current={current}>
+    <Diagram label="Steps" current={current} width={boxes.length * columnWidth + 16}>
       <div
         className={clsx(
           'grid min-w-min auto-rows-12 grid-rows-[auto] justify-center px-2 pt-9',
           jumps.length > 0 ? 'pb-4' : 'pb-9',
         )}
-        style={{ gridTemplateColumns: `repeat(${boxes.length}, minmax(12.5rem, 15.5rem))` }}
+        style={{ gridTemplateColumns: `repeat(${boxes.length}, minmax(${columnWidth}px, 248px))` }}
       >
         {boxes.map((step, index) => {
           const total = totals.get(step.name);

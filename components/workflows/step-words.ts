@@ -1,7 +1,7 @@
 import type { StepTotal } from '@/lib/runs/read/types.ts';
 import type { StepKind, StepOutline } from '@/lib/runs/types.ts';
 import type { NodeWords } from '../runs/diagram.tsx';
-import { passName, type Run } from '../runs/run.ts';
+import { heldStep, passName, type Run } from '../runs/run.ts';
 import { countOf, formatDuration, formatNumber, isolate } from '../ui/format.ts';
 
 /** What sort of step a box is, where its name does not say. */
@@ -12,9 +12,6 @@ export const stepSorts: Partial<Record<StepKind, string>> = {
   waitForSignal: 'signal',
   sleep: 'sleep',
 };
-
-/** The step that a run's own hold is at. One that it was held before has not been entered. */
-export const heldStep = ({ id, hold }: Run): string | null => (hold?.runId === id ? hold.step : null);
 
 function progressOf(run: Run, { kind }: StepOutline): string {
   if (kind === 'waitForSignal') return 'Waiting for it';
@@ -53,7 +50,7 @@ function footnoteOf(
   const cost = total
     ? countOf(total.cost, 'cost unit')
     : planned != null && `${countOf(planned, 'cost unit')} ${kind === 'forEach' ? 'each' : 'planned'}`;
-  const place = work?.group ?? (total ? undefined : workflow);
+  const place = work?.group ?? workflow;
   return [cost, place && isolate(place)].filter(Boolean).join(' · ') || 'cost not known yet';
 }
 

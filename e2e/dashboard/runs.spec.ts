@@ -106,7 +106,7 @@ test('a run is started by hand, paused, signalled, retried after it fails, and f
   await page.getByRole('textbox', { name: 'Payload' }).fill('{"by": "ada"}');
   await press(page, 'Send');
   await press(page, 'Resume');
-  await expect(region(page, 'Why it failed')).toContainText('The bucket is <b>gone</b> in upload');
+  await expect(region(page, 'Why it failed')).toContainText('"upload" failed: The bucket is <b>gone</b>');
 
   await page.goto('/workflows?status=failed');
   await expect(rowOf(page, `publish #${id}`)).toContainText('The bucket is');

@@ -39,8 +39,13 @@ const flaky = (name: string) =>
     },
   });
 
+const sendText = defineJob('send-text', {
+  run: ({ to }: { to: string }, { once }) =>
+    once(`text:${to}`, () => Promise.reject(new Error('socket hang up')), { atMostOnce: true }),
+});
+
 export default defineConfig({
-  jobs: [work, held, renderFilm, flaky('sync-invoice'), flaky('sync-stock')],
+  jobs: [work, held, renderFilm, sendText, flaky('sync-invoice'), flaky('sync-stock')],
   ...runDefinitions,
   queues: { providers: { costBudget: 12 }, edited: { costBudget: 20 }, contested: { costBudget: 20 } },
   groups: { 'tenant:*': { costBudget: 6 } },

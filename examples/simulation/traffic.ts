@@ -3,6 +3,7 @@ import type { Client } from 'weir-queue';
 import { CardDeclined, placeOrder } from '../shop/checkout.ts';
 import { classifyReview, describeProduct, translateCatalogue } from '../shop/content.ts';
 import { exportOrders } from '../shop/exports.ts';
+import { rewardCustomers } from '../shop/loyalty.ts';
 import { sendNewsletter } from '../shop/newsletter.ts';
 import { research } from '../shop/research.ts';
 import { followOrder, tendHeldRuns } from './people.ts';
@@ -53,7 +54,7 @@ export function startTraffic(weir: Client): void {
     weir.workflows.start(research, { topic: product(), depth });
   inBursts(0, 75, investigate('thorough'));
   inBursts(3, 12, investigate('quick'));
-  inBursts(45, 240, investigate('exhaustive'));
+  inBursts(0, 240, investigate('exhaustive'));
   inBursts(20, 20, () => tendHeldRuns(weir));
 
   // A catalogue import fills the model's budget.
@@ -68,6 +69,8 @@ export function startTraffic(weir: Client): void {
       Array.from({ length: 160 }, (_, segment) => ({ tenant: sender, segment })),
     );
   });
+  // A batch of loyalty rewards, of which a few fail.
+  inBursts(5, 60, () => rewardCustomers(weir, tenant(), Math.round(between(40, 120))));
   // A flash sale.
   inBursts(8, 70, async () => {
     for (let customer = 0; customer < 80; customer++) await Promise.all([checkOut(weir), sleep(40)]);

@@ -39,7 +39,7 @@ export async function readChanges(
   // Folding appends in place.
   const copies = Object.keys(change.append ?? {}).map((key) => [key, [...(before[key] as unknown[])]]);
   const after = foldChanges([{ set: before }, { set: Object.fromEntries(copies) }, change]);
-  return { seq, ...compareStates(shownTo(actor, before), shownTo(actor, after)) };
+  return { seq, ...compareStates(actor, before, after) };
 }
 
 /** A run that has not begun has no history, only what it was started with. */
@@ -49,7 +49,7 @@ async function givenState(sql: Queryable, id: string): Promise<State> {
 }
 
 /** The keys of two states side by side, with large values abridged. */
-export function compareStates(before: State, after: State): Omit<StateChanges, 'seq'> {
+export function compareStates(actor: Actor, before: State, after: State): Omit<StateChanges, 'seq'> {
   const [old, now] = [fieldsOf(before), fieldsOf(after)];
   const { append = {} }: StateChange = JSON.parse(writeChange(old, now) ?? '{}');
   const keys = [...new Set([...old.keys(), ...now.keys()])];
@@ -57,20 +57,29 @@ export function compareStates(before: State, after: State): Omit<StateChanges, '
   const kept = new Set([...keys.filter((key) => !stays(key)), ...keys.filter(stays)].slice(0, shownKeys));
 
   const compare = (key: string): KeyChange => {
-    if (!old.has(key)) return { key, change: 'added', after: excerptOf(after[key], newValueBytes) };
-    const was = excerptOf(before[key], oldValueBytes);
+    const excerpt = (value: unknown, mostBytes: number, json = JSON.stringify(value)) =>
+      excerptOf(value, Buffer.byteLength(json), mostBytes, (part) => shownTo(actor, { [key]: part })[key]);
+    const is = () => excerpt(after[key], newValueBytes, now.get(key));
+    if (!old.has(key)) return { key, change: 'added', after: is() };
+    const was = excerpt(before[key], oldValueBytes, old.get(key));
     if (!now.has(key)) return { key, change: 'removed', before: was };
     if (stays(key)) return { key, change: 'same', after: was };
-    return Object.hasOwn(append, key)
-      ? { key, change: 'appended', before: was, after: excerptOf(append[key], newValueBytes) }
-      : { key, change: 'replaced', before: was, after: excerptOf(after[key], newValueBytes) };
+    return Object.hasOwn(append, key) && was.type === 'array'
+      ? { key, change: 'appended', before: was, after: excerpt(append[key], newValueBytes) }
+      : { key, change: 'replaced', before: was, after: is() };
   };
   return { keys: keys.filter((key) => kept.has(key)).map(compare), moreKeys: keys.length - kept.size };
 }
 
-function excerptOf(value: unknown, mostBytes: number): Excerpt {
-  const bytes = Buffer.byteLength(JSON.stringify(value));
-  const whole = bytes <= mostBytes && { value };
+/** Masking megabytes is slow, so only what is given is masked. A secret does not give its size away either. */
+function excerptOf(
+  value: unknown,
+  bytes: number,
+  mostBytes: number,
+  mask: (part: unknown) => unknown,
+): Excerpt {
+  if (mask(null) !== null) return { type: 'other', length: 0, bytes: 0, value: mask(null) };
+  const whole = bytes <= mostBytes && { value: mask(value) };
   if (typeof value === 'string') return { type: 'string', length: value.length, bytes, ...whole };
   if (Array.isArray(value)) return { type: 'array', length: value.length, bytes, ...whole };
   if (typeof value !== 'object' || value === null) return { type: 'other', length: 0, bytes, value };

@@ -16,18 +16,30 @@ const unfinishedStatuses = runStatuses.filter(
   (status) => !(runEndings as readonly string[]).includes(status),
 );
 
-/** The range of one index that holds the runs of the status `wanted`, in the order of their ids. */
-function ofStatus(sql: Queryable, kind: RunKind, name: string | undefined): Fragment {
-  return name === undefined
-    ? sql`kind = ${kind} and status = wanted`
-    : sql`name = ${name} and status = wanted`;
+interface Scope {
+  kind: RunKind;
+  name?: string;
+  before?: string;
 }
 
-/** Ordering by what leads the index keeps the planner from walking the primary key past other runs. */
-function newest(sql: Queryable, range: Fragment, statuses: readonly RunStatus[], limit: number): Fragment {
+const largestId = '9223372036854775807';
+
+/**
+ * A subquery: the newest ids of the status `wanted`, from one range of one index. Told `status = wanted`, the
+ * planner would walk the primary key instead, past millions of runs, in the hope of finding some soon.
+ */
+function ofStatus(sql: Queryable, { kind, name, before = largestId }: Scope, limit: number): Fragment {
+  return sql`(
+    select id from weir.runs
+    where ${name === undefined ? sql`kind = ${kind}` : sql`name = ${name}`}
+      and status >= wanted and (status, id) < (wanted, ${before}::bigint)
+    order by status desc, id desc limit ${limit}
+  )`;
+}
+
+function newest(sql: Queryable, scope: Scope, statuses: readonly RunStatus[], limit: number): Fragment {
   return sql`
-    select found.id from unnest(${statuses as string[]}::text[]) wanted,
-      lateral (select id from weir.runs where ${range} order by status desc, id desc limit ${limit}) found`;
+    select id from unnest(${statuses as string[]}::text[]) wanted, lateral ${ofStatus(sql, scope, limit)} found`;
 }
 
 /** A page of runs, newest first. */
@@ -39,13 +51,13 @@ export async function listRuns(
   limit: number,
 ): Promise<Page<RunSummary>> {
   const statuses = status ? [status] : runStatuses;
-  const older = before === undefined ? sql`true` : sql`id < ${before}`;
+
   const ids =
     parentId === undefined
-      ? newest(sql, sql`${ofStatus(sql, kind, name)} and ${older}`, statuses, limit + 1)
+      ? newest(sql, { kind, name, before }, statuses, limit + 1)
       : sql`
           select id from (select id, kind, name, status from weir.runs where parent_id = ${parentId} offset 0) child
-          where kind = ${kind} and status = any (${statuses as string[]}::text[]) and ${older}
+          where kind = ${kind} and status = any (${statuses as string[]}::text[]) and id < ${before ?? largestId}
             and ${name === undefined ? sql`true` : sql`name = ${name}`}`;
   const rows = await sql<SummaryRow[]>`
     select ${summaryColumns(sql)} from weir.runs run
@@ -81,10 +93,7 @@ export async function countRuns(
   statuses: readonly RunStatus[] = runStatuses,
 ): Promise<RunCounts> {
   const rows = await sql<{ status: RunStatus; runs: number }[]>`
-    select wanted as status, (
-      select count(*)::integer
-      from (select from weir.runs where ${ofStatus(sql, kind, name)} order by status desc, id desc limit ${countCap}) run
-    ) as runs
+    select wanted as status, (select count(*)::integer from ${ofStatus(sql, { kind, name }, countCap)} run) as runs
     from unnest(${statuses as string[]}::text[]) wanted`;
   const counts = Object.fromEntries(rows.map(({ status, runs }) => [status, runs])) as RunCounts['counts'];
   return { counts, cap: countCap };
@@ -92,7 +101,7 @@ export async function countRuns(
 
 /** Runs that their own limits hold, then those that have used most of one. */
 export async function nearestRuns(sql: Queryable, kind: RunKind, limit: number): Promise<NearestRuns> {
-  const candidates = newest(sql, ofStatus(sql, kind, undefined), unfinishedStatuses, weighedPerStatus);
+  const candidates = newest(sql, { kind }, unfinishedStatuses, weighedPerStatus);
   const [rows, { counts }] = await Promise.all([
     sql<SummaryRow[]>`
       select ${summaryColumns(sql)} from (

@@ -41,7 +41,7 @@ async function setUp(config) {
 
 async function everyPage(read) {
   const items = [];
-  let cursor;
+  let cursor = null;
   do {
     const page = await read(cursor);
     items.push(...page.items);
@@ -117,7 +117,7 @@ test('a held run reads back with its hold, history, totals, branches and childre
 
 test('only admins see secrets in states, changes, items and payloads', async () => {
   const { as, weir, reaches } = await setUp({ workflows: [tree, twig, leaf], machines: [door] });
-  const { id } = await weir.workflows.start(tree, { apiKey: 't0p' });
+  const { id } = await weir.workflows.start(tree, { apiKey: 't0p', headers: { authorization: 't0p' } });
   const machine = await weir.machines.start(door, { password: 't0p' });
   await weir.machines.send(machine.id, 'open', { secret: 't0p' });
   await reaches(id, { status: 'over_budget' });
@@ -194,7 +194,9 @@ test('lists page through every status newest first, and the nearest runs start w
     (await everyPage((cursor) => call(workflows.list, { ...filter, cursor, limit: 2 }))).map(({ id }) => id);
   expect(await listed({})).toEqual([unknown.id, ...ids.toReversed()]);
   expect(await listed({ name: 'gate', status: 'waiting' })).toEqual([ids[3], ids[1]]);
-  expect((await call(workflows.list, { status: 'failed' })).items).toMatchObject([{ lastError: 'no' }]);
+  expect((await call(workflows.list, { status: 'failed' })).items).toMatchObject([
+    { lastError: '"pay" failed: no' },
+  ]);
   expect((await call(workflows.counts, { name: 'gate' })).counts).toMatchObject({
     running: 0,
     waiting: 2,
@@ -211,7 +213,11 @@ test('a comparison of huge states is small, and keeps the keys that changed', ()
   const many = Object.fromEntries(
     Array.from({ length: 5000 }, (_, index) => [`key${index}`, 'x'.repeat(800)]),
   );
-  const { keys, moreKeys } = compareStates({ ...many, gone: 1 }, { ...many, key4000: 'y'.repeat(1e6) });
+  const { keys, moreKeys } = compareStates(
+    { name: 'vi', role: 'viewer' },
+    { ...many, gone: 1 },
+    { ...many, key4000: 'y'.repeat(1e6) },
+  );
   expect(JSON.stringify(keys).length).toBeLessThan(20_000);
   expect(moreKeys).toBe(4901);
   expect(keys.filter(({ change }) => change !== 'same')).toEqual([
