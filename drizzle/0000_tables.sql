@@ -363,7 +363,8 @@ CREATE TABLE "weir"."reservations" (
 	"since" timestamp with time zone NOT NULL,
 	"cost" integer NOT NULL,
 	"by_queue" boolean NOT NULL,
-	"seen_at" timestamp with time zone NOT NULL
+	"seen_at" timestamp with time zone NOT NULL,
+	"gate" text COLLATE "C" NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "weir"."turns" (
@@ -749,6 +750,8 @@ CREATE INDEX "lanes_open" ON "weir"."lanes" USING btree ("queue","name","mode","
 CREATE INDEX "lanes_by_group" ON "weir"."lanes" USING btree ("group_name","name");--> statement-breakpoint
 CREATE INDEX "lanes_oversized" ON "weir"."lanes" USING btree ("id") WHERE oversized;--> statement-breakpoint
 CREATE INDEX "lanes_unprepared" ON "weir"."lanes" USING btree ("id") WHERE mode = 'prepare';--> statement-breakpoint
+CREATE INDEX "reservations_by_gate" ON "weir"."reservations" USING btree ("gate");--> statement-breakpoint
+CREATE INDEX "reservations_of_queues" ON "weir"."reservations" USING btree ("lane_id") WHERE by_queue;--> statement-breakpoint
 CREATE INDEX "rate_buckets_by_expiry" ON "weir"."rate_buckets" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "settings_patterns" ON "weir"."settings" USING btree ("scope") WHERE pattern is not null;--> statement-breakpoint
 CREATE INDEX "wakeups_by_time" ON "weir"."wakeups" USING btree ("due_at");--> statement-breakpoint

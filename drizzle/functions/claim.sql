@@ -111,7 +111,7 @@ begin
         end if;
         if next.waiting_by_queue is distinct from v_gate_fits then
           v_waiters := v_waiters
-            || row(next.lane_id, next.ticket, p_at, next.cost, v_gate_fits, p_at)::weir.reservations;
+            || row(next.lane_id, next.ticket, p_at, next.cost, v_gate_fits, p_at, next.gate)::weir.reservations;
         end if;
 
         if next.first and not weir.has_room(next.cheapest, v_cost_room, v_slot_room, next.gate_reserved) then

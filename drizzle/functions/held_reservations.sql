@@ -1,6 +1,6 @@
--- The gates that are reserved, each for the job that has waited longest for room there. p_gates narrows the
--- answer to queues and those gates. A job reserves only while nothing else blocks it.
-create or replace function weir.held_reservations(p_at timestamptz, p_gates text[] default null)
+-- The gates that are reserved, each for the job that has waited longest for room there. The answer covers
+-- every queue, and p_gates. A job reserves only while nothing else blocks it.
+create or replace function weir.held_reservations(p_at timestamptz, p_gates text[])
 returns table (
   scope text, name text, lane_id uuid, ticket bigint, cost integer, priority integer, since timestamptz,
   own_limit integer
@@ -15,11 +15,14 @@ begin
     case when not of_group.limit_overridden then waiter.concurrency_limit end
   from (
     select reservation.*, lane.queue, lane.name, lane.group_name, lane.priority, lane.concurrency_limit
-    from weir.reservations reservation, lateral (select * from weir.lanes where id = reservation.lane_id offset 0) lane
+    from (
+      select * from weir.reservations where by_queue
+      union all
+      select * from weir.reservations where gate = any (p_gates) and not by_queue
+    ) reservation, lateral (select * from weir.lanes where id = reservation.lane_id offset 0) lane
     where weir.reserves(reservation.since, p_at)
       -- One that no claim gets as far as is waiting for a slot or for higher priorities, not for room.
       and (lane.parked or reservation.seen_at > p_at - interval '5 seconds')
-      and (reservation.by_queue or p_gates is null or weir.gate(lane.group_name, lane.name) = any (p_gates))
     offset 0
   ) waiter,
     weir.limits('queue', waiter.queue, p_at) of_queue,

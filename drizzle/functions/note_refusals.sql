@@ -11,7 +11,7 @@ begin
     where by_queue and lane_id <> all (array(select lane_id from unnest(p_waiters)))
   )
   insert into weir.reservations as reservation
-  select lane_id, ticket, since, cost, by_queue, seen_at from (
+  select lane_id, ticket, since, cost, by_queue, seen_at, gate from (
     select waiter.*, lane.*,
       row_number() over (partition by lane.queue, lane.name, waiter.by_queue order by waiter.ordinality) as place
     from unnest(p_waiters) with ordinality as waiter,

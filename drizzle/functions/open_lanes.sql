@@ -51,8 +51,13 @@ create or replace function weir.open_lanes(
     from servable, weir.limits('queue', case when preparing then '' else queue end, p_at) of_queue
     where not of_queue.paused
   ), reserving as materialized (
-    -- Others are leaving room for these, so they cannot wait for their turn to come round.
-    select found.lane from weir.reservations, lateral (
+    -- Others are leaving room for these, so they cannot wait for their turn to come round. When hundreds of
+    -- groups wait at once, as under rate limits, the rest of them must: looking at all would slow every claim.
+    select found.lane from (
+      select lane_id, since from weir.reservations where by_queue
+      union all
+      (select lane_id, since from weir.reservations where not by_queue limit 256)
+    ) reservations, lateral (
       select lane from weir.lanes lane where id = reservations.lane_id and not parked offset 0
     ) found
     where weir.reserves(reservations.since, p_at)

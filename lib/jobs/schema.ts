@@ -123,16 +123,26 @@ export const lanes = weir.table(
 );
 
 /** The first job in a lane that found no room. After five seconds, other jobs must leave room for it. */
-export const reservations = weir.table('reservations', {
-  laneId: uuid('lane_id').primaryKey(),
-  ticket: int8('ticket').notNull(),
-  since: instant('since').notNull(),
-  cost: integer('cost').notNull(),
-  /** Only its queue lacked room, not its group. */
-  byQueue: boolean('by_queue').notNull(),
-  /** When a claim last tried it, or its lane was last unparked. */
-  seenAt: instant('seen_at').notNull(),
-});
+export const reservations = weir.table(
+  'reservations',
+  {
+    laneId: uuid('lane_id').primaryKey(),
+    ticket: int8('ticket').notNull(),
+    since: instant('since').notNull(),
+    cost: integer('cost').notNull(),
+    /** Only its queue lacked room, not its group. */
+    byQueue: boolean('by_queue').notNull(),
+    /** When a claim last tried it, or its lane was last unparked. */
+    seenAt: instant('seen_at').notNull(),
+    /** Its group's or its handler's; see `weir.gate`. */
+    gate: label('gate').notNull(),
+  },
+  (table) => [
+    // Rate limits can keep any number of groups waiting, so the claim reads only those that concern it.
+    index('reservations_by_gate').on(table.gate),
+    index('reservations_of_queues').on(table.laneId).where(sql`by_queue`),
+  ],
+);
 
 /** When a worker with a free slot last found a limit full. Nobody claims ahead from such a limit. */
 export const refusals = weir.table('refusals', {
