@@ -44,8 +44,21 @@ const sendText = defineJob('send-text', {
     once(`text:${to}`, () => Promise.reject(new Error('socket hang up')), { atMostOnce: true }),
 });
 
+const importFile = defineJob('import-file', {
+  backoff: ['100ms'],
+  async run({ label, file }: { label: string; file: string }, { jobId, signal, log, progress }) {
+    note('start', jobId, label);
+    log(`Opening <b>${file}</b>`);
+    const fixed = () => existsSync(`${label}.fixed`);
+    if (file.startsWith('missing') && !fixed()) throw new Error(`Cannot open ${file}`);
+    progress(0.4);
+    while (!fixed()) await sleep(20, undefined, { signal });
+    return { file };
+  },
+});
+
 export default defineConfig({
-  jobs: [work, held, renderFilm, sendText, flaky('sync-invoice'), flaky('sync-stock')],
+  jobs: [work, held, renderFilm, importFile, sendText, flaky('sync-invoice'), flaky('sync-stock')],
   ...runDefinitions,
   queues: { providers: { costBudget: 12 }, edited: { costBudget: 20 }, contested: { costBudget: 20 } },
   groups: { 'tenant:*': { costBudget: 6 } },
