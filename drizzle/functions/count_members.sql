@@ -12,12 +12,14 @@ begin
       select job_id, batch_id, state as was, coalesce(ending, case
         when kept then 'pending' when state = 'pending' then 'cancelled' else state
       end) as state, kept
-      from weir.batch_members, lateral (select (select state from weir.finished where job_id = batch_members.job_id) offset 0) last (ending),
+      from weir.batch_members,
+        lateral (select (select state from weir.finished where job_id = batch_members.job_id) offset 0) last (ending),
         lateral (select ending is not null or exists (select from weir.jobs where id = job_id offset 0) offset 0) job (kept)
       where job_id = any (new.job_ids)
     ), moved as (
-      update weir.batch_members stored set state = member.state
-      from member where stored.job_id = member.job_id and kept and member.state <> was
+      update weir.batch_members stored
+      set state = coalesce((select state from weir.finished where job_id = stored.job_id), 'pending')
+      where job_id = any (array(select job_id from member where kept and state <> was))
     ), gone as (
       delete from weir.batch_members where job_id = any (array(select job_id from member where not kept))
     ), change as (
@@ -29,7 +31,7 @@ begin
     ), counted as (
       update weir.batches batch set completed = batch.completed + change.completed, failed = batch.failed + change.failed,
         cancelled = batch.cancelled + change.cancelled
-      from change where id = batch_id
+      from change where id = batch_id and id = any (array(select batch_id from change))
       returning id, status <> 'running' or batch.completed + batch.failed + batch.cancelled = total as turns
     )
     select id from counted where turns

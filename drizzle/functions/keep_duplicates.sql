@@ -15,7 +15,7 @@ begin
     v_served := array(
       select job_id from weir.job_keys
       where is_unique and job_id = any (array(select job_id from weir.duplicates where id >= new.id))
-      order by hash for no key update
+      order by uuid_send(hash) for no key update
     );
   exception when serialization_failure or deadlock_detected then
     -- Storing them again sorts out which keys are still held.

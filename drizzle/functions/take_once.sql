@@ -26,7 +26,8 @@ begin
     insert into weir.once_keys select v_mine.* on conflict do nothing;
     if found then return 'run'; end if;
     -- Not locked: in a caller's transaction, that would keep the holder from recording its outcome.
-    select * into v_theirs from weir.once_keys where hash = v_hash order by changed_at desc limit 1;
+    select * into v_theirs from (select * from weir.once_keys where hash = v_hash offset 0) kept
+    order by changed_at desc limit 1;
     continue when not found;
 
     -- The reply to an earlier try was lost.

@@ -4,24 +4,28 @@ create or replace function weir.write_output(p_worker_id bigint, p_updates json,
 returns void language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set enable_nestloop = on set jit = off set plan_cache_mode = force_generic_plan as $$
+declare
+  v_held bigint[] := array(select job_id from weir.held where worker_id = p_worker_id);
+  v_given record;
+  v_weight bigint;
 begin
   -- The exchange that settles the job flushes this too.
   perform set_config('synchronous_commit', 'off', true);
-  with given as materialized (
-    select * from json_to_recordset(p_updates)
-      as given ("jobId" bigint, progress float8, logged integer, weight integer, lines json)
-    where ("jobId" in (select job_id from weir.held where worker_id = p_worker_id)) is true
-  ), counted as (
+  for v_given in
+    select * from json_to_recordset(p_updates) as ("jobId" bigint, progress float8, logged integer, weight integer, lines json)
+    where "jobId" = any (v_held) order by 1
+  loop
     insert into weir.job_output as stored (job_id, progress, lines, weight)
-    select "jobId", progress, logged, weight from given order by 1
+    values (v_given."jobId", v_given.progress, v_given.logged, v_given.weight)
     on conflict (job_id) do update set progress = coalesce(excluded.progress, stored.progress),
       lines = stored.lines + excluded.lines, weight = stored.weight + excluded.weight
-    returning job_id, weight
-  ), trimmed as (
-    delete from weir.job_logs chunk using counted
-    where chunk.job_id = counted.job_id and chunk.weight_so_far <= counted.weight - p_most_weight
-  )
-  insert into weir.job_logs (job_id, weight_so_far, stored_at, lines)
-  select "jobId", ((select jsonb_object_agg(job_id, weight) from counted) ->> "jobId"::text)::bigint, now(), lines
-  from given where weight > 0;
+    returning weight into v_weight;
+    continue when v_given.weight = 0;
+
+    insert into weir.job_logs (job_id, weight_so_far, stored_at, lines)
+    values (v_given."jobId", v_weight, now(), v_given.lines);
+    if v_weight > p_most_weight then
+      delete from weir.job_logs where job_id = v_given."jobId" and weight_so_far <= v_weight - p_most_weight;
+    end if;
+  end loop;
 end $$;

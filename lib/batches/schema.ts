@@ -43,7 +43,12 @@ export const batchMembers = weir.table(
     /** What its batch counts it as: `pending`, or the state in which it finished. */
     state: label('state').notNull(),
   },
-  (table) => [index('batch_members_by_state').on(table.batchId, table.state, table.jobId)],
+  (table) => [
+    // The condition always holds. It keeps a plan made while the table was small from using this to find a job.
+    index('batch_members_by_state')
+      .on(table.batchId, table.state, table.jobId)
+      .where(sql`batch_id is not null`),
+  ],
 );
 
 /** Members that a transaction has moved. A row lasts until that commits; see `weir.count_members`. */

@@ -18,8 +18,13 @@ interface Call<Item> {
 // One statement can run while another waits for its commit. More would only make each smaller.
 const maxStatementsInFlight = 2;
 
-// Long enough for another client's commit, and too short to notice when the holder is an open transaction.
-const impatiently = " where set_config('lock_timeout', '25ms', true) is not null";
+// How long a statement waits for a key: long enough for another client's commit, and too short to notice when the
+// holder is an open transaction. The search for the calls that are blocked hardly waits at all.
+const patience = { usual: '25ms', searching: '1ms' };
+
+/** Ends a statement that gives up on a lock. Its commit, which queues behind others, waits as long as it takes. */
+const givingUpAfter = (wait: string) =>
+  `, set_config('lock_timeout', '0', true) where set_config('lock_timeout', '${wait}', true) is not null`;
 
 const longestPauseMs = 500;
 const longestBlockMs = 30_000;
@@ -50,12 +55,12 @@ export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalesce
     }
   }
 
-  async function send(calls: Call<Item>[], pauseMs = 10): Promise<void> {
+  async function send(calls: Call<Item>[], wait = patience.usual, pauseMs = 10): Promise<void> {
     try {
       const items: Item[] = [];
       for (const call of calls) for (const item of call.items) items.push(item);
       const statement = bulk.statement(items);
-      if (calls.some((call) => call.mayWait)) statement.text += impatiently;
+      if (calls.some((call) => call.mayWait)) statement.text += givingUpAfter(wait);
       const answers = (await run(statement)).split(',');
       let next = 0;
       for (const call of calls) {
@@ -68,7 +73,7 @@ export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalesce
       // After any other error, such as a lost connection, it may have committed, and must not be sent again.
       const refusedData = /^(22|23|54|P0)/.test(code);
       if (calls.length > 1 && (blocked || refusedData)) {
-        for (const some of divide(calls, blocked)) await send(some);
+        for (const some of divide(calls, blocked)) await send(some, blocked ? patience.searching : wait);
       } else if (blocked) {
         void retryAside(calls[0] as Call<Item>, pauseMs);
       } else {
@@ -83,11 +88,11 @@ export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalesce
     if (performance.now() - call.blockedSince > longestBlockMs) {
       const message =
         `Nothing was written, because another transaction has held the same key for ${longestBlockMs / 1000} s. ` +
-        'Try again once it has ended; `weir doctor` names the oldest one.';
+        'Try again once it has ended; the Database screen names the oldest one.';
       return call.reject(new WeirError('conflict', message));
     }
     await sleep(pauseMs);
-    lastRetry = lastRetry.then(() => send([call], Math.min(2 * pauseMs, longestPauseMs)));
+    lastRetry = lastRetry.then(() => send([call], patience.usual, Math.min(2 * pauseMs, longestPauseMs)));
   }
 
   return (items) => {

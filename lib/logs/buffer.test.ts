@@ -23,7 +23,7 @@ async function holding() {
   await worker.take(1);
   const failures: unknown[] = [];
   const buffer = new OutputBuffer(sql, worker.workerId, (error) => failures.push(error));
-  const output = async () => (await buffer.settled(), readJobOutput(sql, String(id)));
+  const output = () => buffer.settled().then(() => readJobOutput(sql, String(id)));
   return { sql, id, worker, buffer, failures, output };
 }
 

@@ -1,7 +1,7 @@
 import type { Sql } from '../db/connect.ts';
 import { monotonicMs } from '../workers/clock.ts';
 import { describeLine } from './line.ts';
-import { type JobLog, type LogLevel, logLevels, logLimit } from './types.ts';
+import { type JobLog, type LogLevel, logLimit } from './types.ts';
 
 const flushEveryMs = 250;
 
@@ -51,8 +51,13 @@ export class OutputBuffer {
         update.weight += weight;
         while (update.weight > logLimit.weight) update.weight -= (update.lines.shift() as Line).weight;
       };
-    const levels = Object.fromEntries(logLevels.map((level) => [level, writer(level)]));
-    return Object.assign(writer('info'), levels) as JobLog;
+    const info = writer('info');
+    return Object.assign(info, {
+      debug: writer('debug'),
+      info,
+      warn: writer('warn'),
+      error: writer('error'),
+    });
   }
 
   /** Notes how far a job is. `done / total` with nothing to do is not a number, and must not fail it. */

@@ -1,5 +1,4 @@
-export const logLevels = ['debug', 'info', 'warn', 'error'] as const;
-export type LogLevel = (typeof logLevels)[number];
+export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
 
 /** Writes a line: a message and data, in either order, or one of them. It never throws. */
 export type WriteLog = (...parts: unknown[]) => void;

@@ -89,6 +89,11 @@ async function runOnce(
     );
   }
 
+  if (signal.aborted) {
+    await write(onceWrites.end, { outcome: 'undone' });
+    throw signal.reason;
+  }
+
   let value: unknown;
   try {
     value = await fn();
