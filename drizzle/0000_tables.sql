@@ -727,7 +727,7 @@ CREATE INDEX "audit_by_target" ON "weir"."audit" USING btree ("target","id");-->
 CREATE INDEX "audit_by_time" ON "weir"."audit" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "accounts_by_user" ON "weir"."accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_by_user" ON "weir"."sessions" USING btree ("user_id");--> statement-breakpoint
-CREATE INDEX "batch_members_by_state" ON "weir"."batch_members" USING btree ("batch_id","state","job_id");--> statement-breakpoint
+CREATE INDEX "batch_members_by_state" ON "weir"."batch_members" USING btree ("batch_id","state","job_id") WHERE batch_id is not null;--> statement-breakpoint
 CREATE INDEX "batches_by_status" ON "weir"."batches" USING btree ("status","id");--> statement-breakpoint
 CREATE INDEX "batches_by_end" ON "weir"."batches" USING btree ("finished_at") WHERE finished_at is not null;--> statement-breakpoint
 CREATE INDEX "batches_swept" ON "weir"."batches" USING btree ("id") WHERE sweep is not null;--> statement-breakpoint
