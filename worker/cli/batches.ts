@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Batch } from '../../lib/batches/types.ts';
 import { readJsonArgument } from './arguments.ts';
-import { operate, paged, showPage, verb } from './operate.ts';
+import { operate, paged, remark, showPage, verb } from './operate.ts';
 
 async function load() {
   const [{ batchOperations }, views] = await Promise.all([
@@ -39,7 +39,7 @@ export function register(program: Command): void {
   verb(
     parent,
     'enqueue <job> <inputs>',
-    'enqueue a job for each item of a JSON array; - reads it from standard input',
+    'enqueue a batch and print its id; inputs is a JSON array, or - for stdin',
   )
     .option('--name <name>', "what to call the batch (default: the job's name)")
     .option('--queue <name>', "in place of the definition's")
@@ -50,9 +50,10 @@ export function register(program: Command): void {
     .action(async (job, text, { json, ...options }) => {
       const { batches } = await load();
       const inputs = await readJsonArgument('list of inputs', text);
-      await operate(batches.enqueue, { job, inputs, options, json }, ({ id, created }) =>
-        created ? `Enqueued batch ${id}.` : `Batch ${id} has that key, so nothing was enqueued.`,
-      );
+      await operate(batches.enqueue, { job, inputs, options, json }, ({ id, created }) => {
+        if (!created) remark(`Batch ${id} has that key, so nothing was enqueued.`);
+        return id;
+      });
     });
 
   verb(parent, 'cancel <id>', 'cancel the jobs that have not finished').action(async (id, options) => {
