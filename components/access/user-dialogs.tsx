@@ -1,4 +1,4 @@
-import { KeyRound, Plus, Trash2 } from 'lucide-react';
+import { ChevronDown, KeyRound, Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ListedUser, UserWithPassword } from '@/lib/auth/users.ts';
 import type { Role } from '@/lib/operations/operation.ts';
@@ -94,9 +94,14 @@ export function ChangeRole({ user }: OfUser) {
   return (
     <Dialog
       trigger={
-        <Button size="small" aria-label={`${title}: change the role of ${user.email}`} className="w-20">
+        <button
+          type="button"
+          aria-label={`${title}: change the role of ${user.email}`}
+          className="-ml-2 flex h-7 items-center gap-1 rounded-md px-2 -outline-offset-2 transition-colors hover:bg-well"
+        >
           {title}
-        </Button>
+          <ChevronDown className="size-3.5 text-muted" />
+        </button>
       }
       title={`Role of ${user.email}`}
       description="It holds from their next request."

@@ -35,12 +35,7 @@ function columnsFor(me: string, provider: string | undefined): Column<User>[] {
     {
       header: 'Role',
       width: 'w-24 @2xl:w-36',
-      cell: (user, gone) =>
-        user.name === me || gone ? (
-          <span className="block w-20 text-center">{powers[user.role].title}</span>
-        ) : (
-          <ChangeRole user={user} />
-        ),
+      cell: (user, gone) => (user.name === me || gone ? powers[user.role].title : <ChangeRole user={user} />),
     },
     {
       header: 'Signs in with',

@@ -16,32 +16,38 @@ function Target({ entry }: { entry: Entry }) {
   );
 }
 
-function Side({ entry, side }: { entry: Entry; side: 'before' | 'after' }) {
-  const shown = differencesOf(entry).filter((difference) => difference[side] !== undefined);
-  if (shown.length === 0) return <span className="text-muted">{none}</span>;
-  return shown.map((difference, index) => (
-    <span key={difference.field}>
-      <span className="text-muted">
-        {index > 0 && ', '}
-        {fieldName(difference.field)}
-      </span>{' '}
-      <bdi>{valueText(difference[side]).slice(0, 200)}</bdi>
+/** The first field that changed, and how many more did. */
+function Values({ entry }: { entry: Entry }) {
+  const [first, ...more] = differencesOf(entry);
+  if (!first) return <span className="text-muted">{none}</span>;
+  const sides = [first.before, first.after].map((value) => valueText(value).slice(0, 200));
+  return (
+    <span className="flex gap-1.5">
+      <span className="truncate">
+        <span className="text-muted">{fieldName(first.field)}</span> <bdi>{sides[0]}</bdi>
+        <span className="text-muted"> → </span>
+        <bdi>{sides[1]}</bdi>
+      </span>
+      {more.length > 0 && <span className="text-muted"> +{more.length}</span>}
     </span>
-  ));
+  );
 }
 
 /** The audit log's columns. Where some have no room, the change opens the whole entry. */
 export const auditColumns: Column<Entry>[] = [
   {
-    header: 'When',
-    width: 'w-38',
-    from: 'sm',
-    cell: ({ at }) => (
-      <time dateTime={at} className="text-muted">
-        {formatTime(at, 'second')}
-      </time>
+    header: 'Change',
+    cell: (entry) => (
+      <>
+        <EntryDialog entry={entry} />
+        <p className="truncate pb-1 text-muted text-xs @2xl:hidden">
+          {formatTime(entry.at)} · <bdi>{entry.actor}</bdi>
+        </p>
+      </>
     ),
   },
+  { header: 'Subject', width: 'w-[19%]', from: 'xl', cell: (entry) => <Target entry={entry} /> },
+  { header: 'Before and after', width: 'w-[22%]', from: 'lg', cell: (entry) => <Values entry={entry} /> },
   {
     header: 'Who',
     width: 'w-48',
@@ -49,18 +55,14 @@ export const auditColumns: Column<Entry>[] = [
     cell: ({ actor, role }) => <bdi title={`${actor} (${role})`}>{actor}</bdi>,
   },
   {
-    header: 'Change',
-    cell: (entry) => (
-      <>
-        <EntryDialog entry={entry} />
-        <p className="truncate pb-1 text-muted text-xs @2xl:hidden">
-          <span className="@md:hidden">{formatTime(entry.at)} · </span>
-          <bdi>{entry.actor}</bdi>
-        </p>
-      </>
+    header: 'When',
+    width: 'w-36',
+    from: 'md',
+    align: 'end',
+    cell: ({ at }) => (
+      <time dateTime={at} className="text-muted">
+        {formatTime(at, 'second')}
+      </time>
     ),
   },
-  { header: 'To', width: 'w-[17%]', from: 'lg', cell: (entry) => <Target entry={entry} /> },
-  { header: 'Before', width: 'w-[13%]', from: 'xl', cell: (entry) => <Side entry={entry} side="before" /> },
-  { header: 'After', width: 'w-[15%]', from: 'xl', cell: (entry) => <Side entry={entry} side="after" /> },
 ];

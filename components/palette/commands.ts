@@ -75,7 +75,12 @@ export function commandsFor(typed: string, matches: Match[], role: Role): [strin
   const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
   const fits = (about = '') => words.every((word) => ` ${about.toLowerCase()}`.includes(` ${word}`));
   const pausable = role === 'viewer' ? [] : matches.filter((match): match is Pausable => 'paused' in match);
-  if (verb) return [['Actions', pausable.filter(({ paused }) => paused === (verb === 'resume')).map(toggle)]];
+  if (verb) {
+    // If `mail` is already paused, `pause mail` must not fall through to `email`.
+    const exact = pausable.filter(({ name }) => name === text);
+    const meant = pausable[0]?.name === text ? exact : pausable;
+    return [['Actions', meant.filter(({ paused }) => paused === (verb === 'resume')).map(toggle)]];
+  }
 
   const screens = sectionsFor(role).flatMap((section) => section.screens);
   const open = (found: typeof screens) =>

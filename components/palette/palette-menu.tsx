@@ -44,11 +44,12 @@ export function PaletteMenu({ onToggle, onDone }: PaletteMenuProps) {
     else action.run();
   }
 
-  // A quick typist presses Enter before the answer is in, and means its first line.
+  // A quick typist presses Enter before the answer is in, and means its first line. A change that they
+  // have not seen is made only to the very name that they typed.
   useEffect(() => {
     if (!entered || waiting) return;
     setEntered(false);
-    if (current) perform(current);
+    if (current && (!verb || current.name === text)) perform(current);
   });
 
   return (
@@ -63,7 +64,8 @@ export function PaletteMenu({ onToggle, onDone }: PaletteMenuProps) {
       onKeyDown={(event) => {
         if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
         event.preventDefault();
-        setEntered(true);
+        if (waiting) setEntered(true);
+        else if (current) perform(current);
       }}
     >
       <div className="flex items-center gap-2.5 border-b px-4">
@@ -73,6 +75,7 @@ export function PaletteMenu({ onToggle, onDone }: PaletteMenuProps) {
           onValueChange={(value) => {
             setTyped(value);
             setChosen(null);
+            setEntered(false);
           }}
           maxLength={200}
           placeholder="A screen, queue, group, job id, or “pause …”"
@@ -112,7 +115,7 @@ export function PaletteMenu({ onToggle, onDone }: PaletteMenuProps) {
               ? '↑ ↓ to choose, Enter to go, Esc to close'
               : role === 'viewer'
                 ? 'This needs the operator role.'
-                : `No such queue or group to ${verb}.`}
+                : `There is nothing of that name to ${verb}.`}
       </p>
     </Menu>
   );

@@ -16,12 +16,11 @@ test('Who changed what? The audit log has the person, the time, and the value be
   const rows = rowOf(page, queue);
   await expect(rows).toHaveCount(2);
   await expect(rows.first().getByRole('cell')).toHaveText([
-    /\d\d:\d\d:\d\d/,
-    'operator@example.com',
-    /20 → 12/,
+    /budget 20 → 12/,
     `queue ${queue}`,
-    /^cost budget 20/,
-    /^cost budget 12/,
+    'cost budget 20 → 12',
+    'operator@example.com',
+    /\d\d:\d\d:\d\d/,
   ]);
 
   await page.getByRole('searchbox', { name: 'Search changes' }).fill('5% بريد');

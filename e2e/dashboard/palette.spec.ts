@@ -29,10 +29,13 @@ test('the keyboard alone goes to a screen, a queue, a group, a pool and a job, a
     await expect(heading).toContainText(title!);
   }
 
-  for (const verb of ['pause', 'resume']) {
-    await type(`${verb} palette/\n`);
-    await expect.poll(async () => (await stack.weir.queues.get(queue)).paused).toBe(verb === 'pause');
-  }
+  const isPaused = async () => (await stack.weir.queues.get(queue)).paused;
+  await type(`pause ${queue}\n`);
+  await expect.poll(isPaused).toBe(true);
+  await type('resume palette/');
+  await expect(page.getByRole('option', { name: `Resume ${queue}` })).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect.poll(isPaused).toBe(false);
 
   await type('');
   await page.keyboard.press('ArrowDown');

@@ -10,6 +10,9 @@ import type { Match } from './types.ts';
 
 const perKind = 5;
 
+/** A pattern such as `tenant:*` makes every name under it known, half-typed ones too. Those are not `listed`. */
+type Found = Match & { listed: boolean };
+
 /** Whatever has this id, or this text in its name: a few of each kind, an exact name first. */
 export const findAnything = defineOperation({
   name: 'search.find',
@@ -18,13 +21,15 @@ export const findAnything = defineOperation({
   run: ({ sql }, { text }): Promise<Match[]> =>
     inSnapshot(sql, async (tx) => {
       const id = jobId.safeParse(text).data;
-      const found = await Promise.all([
+      const [byId, ...byName] = await Promise.all([
         id ? findById(tx, id) : [],
         findLimited(tx, queueReader, text),
         text ? findLimited(tx, groupReader, text) : [],
         text ? findNamed(tx, text) : [],
       ]);
-      return found.flat();
+      const rank = ({ name, listed }: Found) => (!listed ? 2 : name === text ? 0 : 1);
+      const ranked = byName.flat().sort((a, b) => rank(a) - rank(b));
+      return [...byId, ...ranked.map(({ listed, ...match }) => match)];
     }),
 });
 
@@ -35,24 +40,21 @@ function findById(sql: Queryable, id: string): Promise<Match[]> {
     union all select 'batch', name, id from weir.batches where id = ${id}`;
 }
 
-async function findLimited(sql: Queryable, reader: ScopeReader<unknown>, text: string): Promise<Match[]> {
+async function findLimited(sql: Queryable, reader: ScopeReader<unknown>, text: string): Promise<Found[]> {
   const [partial, exact] = await Promise.all([
     findNames(sql, reader, { search: text, limit: perKind }),
-    // A pattern such as `tenant:*` makes every name under it known, half-typed ones too, so they come last.
     text !== '' && isKnown(sql, reader, text),
   ]);
-  const names = [
-    ...new Set(partial.includes(text) ? [text, ...partial] : exact ? [...partial, text] : partial),
-  ];
-  return sql<Match[]>`
-    select ${reader.scope}::text as kind, name, paused
+  const names = exact && !partial.includes(text) ? [...partial, text] : partial;
+  return sql<Found[]>`
+    select ${reader.scope}::text as kind, name, paused, place <= ${partial.length} as listed
     from unnest(${names}::text[]) with ordinality as found (name, place), weir.limits(${reader.scope}, name, now())
     order by place`;
 }
 
-function findNamed(sql: Queryable, text: string): Promise<Match[]> {
-  return sql<Match[]>`
-    select kind, name from (
+function findNamed(sql: Queryable, text: string): Promise<Found[]> {
+  return sql<Found[]>`
+    select kind, name, true as listed from (
       select kind, name, row_number() over (partition by kind order by name <> ${text}, name) as place from (
         select 'pool', name collate "C" from weir.settings where scope = 'pool' and defaults <> '{}'
         union select 'pool', pool from weir.workers where expires_at > now()
