@@ -30,7 +30,13 @@ test('across four workers, no window holds more than its units, and a saturated 
     const cost = ({ id }: Run) => costOf.get(id)!;
     const runs = () => app.runs(...costOf.keys());
     /** The start that took the total past so many units. */
-    const passing = (total: number) => runs().find((run) => (total -= cost(run)) < 0);
+    const passing = (total: number) => {
+      let started = 0;
+      return runs().find((run) => {
+        started += cost(run);
+        return started > total;
+      });
+    };
     await expect.poll(() => passing(units * windows), { timeout: 40_000, interval: 500 }).toBeDefined();
     expect(fullestWindow(runs(), per, cost)).toBeLessThanOrEqual(units);
     const tookMs = passing(units * windows)!.startedAt - runs()[0]!.startedAt;

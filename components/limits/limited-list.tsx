@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { parseAsString, useQueryStates } from 'nuqs';
+import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Page } from '@/lib/jobs/types.ts';
 import type { Scope } from '@/lib/limits/types.ts';
@@ -9,7 +9,7 @@ import { useLive } from '../data/use-live.ts';
 import { useSettled } from '../data/use-settled.ts';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card } from '../ui/card.tsx';
-import { Input } from '../ui/fields.tsx';
+import { Input, Select } from '../ui/fields.tsx';
 import { isolate } from '../ui/format.ts';
 import { Pager } from '../ui/pager.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -23,17 +23,34 @@ interface LimitedListProps<Status> {
   empty: ReactNode;
 }
 
-const params = { search: parseAsString.withDefault(''), cursor: parseAsString };
+const params = {
+  search: parseAsString.withDefault(''),
+  order: parseAsStringLiteral(['name', 'busiest']).withDefault('name'),
+  cursor: parseAsString,
+};
 
 /** The screen that lists queues or groups, with search and pages in the URL. */
 export function LimitedList<Status extends GroupStatus>({ scope, columns, empty }: LimitedListProps<Status>) {
-  const [{ search: typed, cursor }, setParams] = useQueryStates(params);
+  const [{ search: typed, order, cursor }, setParams] = useQueryStates(params);
   const search = useSettled(typed.trim());
-  const live = useLive<Page<Status>>(`/${scope}s`, { search, cursor, limit: 50 }, { keepPrevious: true });
+  const live = useLive<Page<Status>>(
+    `/${scope}s`,
+    { search, order, cursor, limit: 50 },
+    { keepPrevious: true },
+  );
   const title = `${scopeTitles[scope]}s`;
   return (
     <>
       <ScreenHeader title={title}>
+        <Select
+          aria-label="Order"
+          className="h-7.5 pointer-coarse:h-9"
+          value={order}
+          onChange={(event) => setParams({ order: event.target.value as typeof order, cursor: null })}
+        >
+          <option value="name">By name</option>
+          <option value="busiest">Busiest first</option>
+        </Select>
         <span className="relative w-64 max-sm:w-screen">
           <Search className="pointer-events-none absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-muted" />
           <Input
@@ -57,7 +74,17 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
               columns={withRates(columns, items as Wire<Status>[])}
               items={items as Wire<Status>[]}
               keyOf={(status) => status.name}
-              empty={search ? <Empty title={`No ${scope} matches “${isolate(search)}”`} /> : empty}
+              empty={
+                search ? (
+                  <Empty
+                    title={`No ${order === 'busiest' ? 'busy ' : ''}${scope} matches “${isolate(search)}”`}
+                  />
+                ) : order === 'busiest' ? (
+                  <Empty title={`No ${scope} has work right now`} />
+                ) : (
+                  empty
+                )
+              }
             />
           )}
         </Loaded>

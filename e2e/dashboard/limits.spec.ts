@@ -1,4 +1,4 @@
-import { expect, press, test } from './fixtures.ts';
+import { expect, press, rowOf, test } from './fixtures.ts';
 
 test('limits are read as typed, previewed, saved beside their default and reset', async ({ page, stack }) => {
   const { weir } = stack;
@@ -78,7 +78,12 @@ test('a group shows who holds its budget and who waits, and why', async ({ page,
   await stack.reaches(holder.id, 'running');
   const waiter = await stack.weir.enqueue('work', {}, options);
 
+  await stack.weir.groups.pause('a-long-line');
+  await stack.weir.enqueueMany('work', [{}, {}], { concurrencyGroup: 'a-long-line' });
+
   await page.goto('/groups');
+  await page.getByLabel('Order').selectOption('Busiest first');
+  await expect(page.getByRole('row')).toHaveText([/Group/, /tenant:acme/, /a-long-line/]);
   await page.getByRole('searchbox').fill('tenant:ac');
   await expect(page).toHaveURL(/search=tenant:ac/);
   await expect(page.getByRole('row')).toHaveText([/Group/, /tenant:acme.*4 \/ 6/]);
@@ -119,4 +124,37 @@ test('a pause can be given an end and a note by keyboard alone', async ({ page, 
   await expect(page.getByRole('region', { name: 'Status' })).toContainText('deploy');
   await expect(opener).toBeFocused();
   expect(await stack.weir.queues.get('typed')).toMatchObject({ paused: true, pausedUntil: expect.any(Date) });
+});
+
+test('a late queue says what holds it back and when it clears, and its rate is edited with a preview', async ({
+  page,
+  stack,
+}) => {
+  const { weir } = stack;
+  await weir.queues.update('throttled', { rateLimit: { units: 4, per: '1h' } });
+  await weir.enqueueMany('work', Array(22).fill({}), { queue: 'throttled', costUnits: 2 });
+  await page.goto('/');
+  await page.getByRole('link', { name: 'Queues', exact: true }).first().click();
+  await expect(rowOf(page, 'throttled')).toContainText(/Rate limit.*20.*Not clearing.*4 \/ 4.*per hour/);
+  await page.getByRole('link', { name: 'throttled', exact: true }).click();
+  const status = page.getByRole('region', { name: 'Status' });
+  await expect(status).toContainText('has used 4 of its 4 cost units per hour');
+  await expect(page.getByText('Oldest wait').locator('..')).toContainText(/\d m?s/);
+  await expect(page.getByRole('region', { name: 'Handlers' })).toContainText('work');
+
+  await page.getByRole('button', { name: 'Edit limits of throttled' }).click();
+  const [dialog, rate] = [page.getByRole('dialog'), page.getByRole('textbox', { name: 'Rate limit' })];
+  await rate.fill('');
+  await rate.press('Enter');
+  await expect(dialog).toContainText('Rate limit is empty');
+  await rate.fill('1');
+  await expect(dialog).toContainText('20 waiting jobs cost more than this');
+  await rate.fill('10');
+  await expect(dialog).toContainText('the 20 waiting jobs need at least 3 h');
+  await rate.fill('1,000');
+  await page.getByLabel('Window of the rate').selectOption('per minute');
+  await press(page, 'Save');
+  await expect(status).toContainText('Rate limit is 1,000 per minute; the default is none');
+  await expect(status).toContainText('No job is waiting or running');
+  await weir.queues.reset('throttled');
 });

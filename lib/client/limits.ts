@@ -6,7 +6,8 @@ import { type Annotation, type Call, fieldsOf, type Paging, paged, type Versione
 /** Reads and tunes queues, or groups. */
 export interface LimitControls<Status> {
   get(name: string): Promise<Status>;
-  list(options?: { search?: string } & Paging): Promise<Page<Status>>;
+  /** By name, or one page of those with the most cost in use and the most jobs waiting. */
+  list(options?: { search?: string; order?: 'name' | 'busiest' } & Paging): Promise<Page<Status>>;
   pause(name: string, options?: Annotation & Versioned): Promise<Status>;
   resume(name: string, options?: Versioned): Promise<Status>;
   /** Overrides the config's limits; null lifts one. */

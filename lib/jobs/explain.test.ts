@@ -115,7 +115,9 @@ test('a light job that fits is reserved against, and the heavy one is not', asyn
   await add({ concurrencyGroup: 'ai', costUnits: 3 });
   await counted({ running: 1 });
   const heavy = await add({ concurrencyGroup: 'ai', costUnits: 9 });
-  await expect.poll(() => sql`select from weir.held_reservations(now())`).toHaveLength(1);
+  await expect
+    .poll(() => sql`select from weir.held_reservations(now(), array(select gate from weir.reservations))`)
+    .toHaveLength(1);
   const light = await add({ concurrencyGroup: 'ai' });
   await explains(await add({ concurrencyGroup: 'ai', priority: 1 }), 'not_waiting', 'running');
   await explains(light, 'reserved', 'keeping 9 of its 10 cost units', { scope: 'group', name: 'ai' });

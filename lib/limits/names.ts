@@ -31,7 +31,7 @@ export async function findNames(
   reader: ScopeReader<unknown>,
   { search, after = '', limit, withoutBacklog }: NameQuery,
 ): Promise<string[]> {
-  const found = search ? sql`strpos(lower(name collate "default"), lower(${search})) > 0` : sql`true`;
+  const found = containing(sql, search);
   const firstOf = (source: Fragment) => sql`(
     select distinct name collate "C" as name from (${source}) source (name)
     where name collate "C" > ${after} and ${found} order by 1 limit ${limit})`;
@@ -39,6 +39,28 @@ export async function findNames(
     ${sql`union`.join(listed(sql, reader, withoutBacklog).map(firstOf))} order by 1 limit ${limit}`;
   return rows.map((row) => row.name);
 }
+
+/** The names with the most cost in use, then those with the longest lanes. */
+export async function findBusiest(
+  sql: Queryable,
+  scope: Scope,
+  { search, limit }: Pick<NameQuery, 'search' | 'limit'>,
+): Promise<string[]> {
+  const column = scopeColumn(sql, scope);
+  const found = sql`name <> '' and ${containing(sql, search)}`;
+  const rows = await sql<{ name: string }[]>`
+    select name from (
+      select * from (select ${column} as name, cost, 0 as waiting from weir.running) running where ${found}
+      union all
+      (select * from (select ${column} as name, null::int, waiting from weir.backlog) lane where ${found}
+        order by waiting desc limit ${10 * limit})
+    ) work group by name having count(cost) > 0 or sum(waiting) > 0
+    order by sum(cost) desc nulls last, sum(waiting) desc, name limit ${limit}`;
+  return rows.map((row) => row.name);
+}
+
+const containing = (sql: Queryable, search?: string): Fragment =>
+  search ? sql`strpos(lower(name collate "default"), lower(${search})) > 0` : sql`true`;
 
 /** Whether a name has settings, or has or had jobs. */
 export async function isKnown(sql: Queryable, reader: ScopeReader<unknown>, name: string): Promise<boolean> {

@@ -11,7 +11,7 @@ import { onlyRow } from '../operations/snapshot.ts';
 import { type Edit, editControls, endOf, notOverridden, notPaused, type Tunable } from '../settings/edit.ts';
 import { annotation, ifVersion, overriding } from '../settings/override.ts';
 import { limitFieldsOf, mostUnits } from './config.ts';
-import { findNames, isKnown, type ScopeReader } from './names.ts';
+import { findBusiest, findNames, isKnown, type ScopeReader } from './names.ts';
 import { countTooCostly } from './preview.ts';
 import { describeRate } from './rate.ts';
 import { pauseCovering, rateLimitOf } from './sql.ts';
@@ -58,9 +58,18 @@ export function limitOperations<Status>(reader: ScopeReader<Status>) {
     list: defineOperation({
       name: `${scope}s.list`,
       role: 'viewer',
-      input: optionsObject({ search: typedText(400).optional(), ...pageFields(z.strictObject({ name })) }),
-      run: ({ sql }, { search, cursor, limit }): Promise<Page<Status>> =>
+      input: optionsObject({
+        search: typedText(400).optional(),
+        order: z.enum(['name', 'busiest'], "must be 'name' or 'busiest'").default('name'),
+        ...pageFields(z.strictObject({ name })),
+      }),
+      run: ({ sql }, { search, order, cursor, limit }): Promise<Page<Status>> =>
         readBacklog(sql, async (tx) => {
+          // That order changes from moment to moment, so it has no later pages.
+          if (order === 'busiest') {
+            const busiest = await findBusiest(tx, scope, { search, limit });
+            return { items: await reader.statuses(tx, busiest), nextCursor: null };
+          }
           const names = await findNames(tx, reader, { search, after: cursor?.name, limit: limit + 1 });
           const { items, nextCursor } = pageOf(names, limit, (name) => ({ name }));
           return { items: await reader.statuses(tx, items), nextCursor };

@@ -42,6 +42,7 @@ export function registerLimitCommands(program: Command, scope: Scope): void {
 
   paged(verb(parent, 'list', `list ${plural}`))
     .option('--search <text>', 'only names that contain this')
+    .option('--order <order>', 'name, or busiest for those that use the most')
     .action(async (options) => {
       const { scoped, views } = await load();
       const show = showPage<AnyStatus>(plural, (items) => views.limitTable(scope, items));
