@@ -1,45 +1,65 @@
 import { parseArgs } from 'node:util';
-import { systems } from './systems/index.ts';
-import { workloads } from './workloads.ts';
+import { pick, positiveNumber, wholeNumber } from './harness/flags.ts';
+import { redisVersion } from './harness/redis.ts';
+import { rows } from './rows/index.ts';
+import { type SystemName, systems } from './systems/index.ts';
+
+const tunables = [
+  'maxPoolSize',
+  'localQueue',
+  'batchDelay',
+  'pollInterval',
+  'batchSize',
+  'localConcurrency',
+  'workers',
+  'autoPipelining',
+];
 
 /** Reads the command line; README.md describes the flags. */
 export function readOptions() {
   const { values } = parseArgs({
     options: {
-      workloads: { type: 'string' },
+      rows: { type: 'string' },
       systems: { type: 'string' },
-      runs: { type: 'string', default: '3' },
-      size: { type: 'string', default: '200000' },
-      blocked: { type: 'string', default: '500000' },
-      cap: { type: 'string', default: '60' },
+      runs: { type: 'string' },
+      scale: { type: 'string', default: '1' },
+      cap: { type: 'string', default: '8' },
       set: { type: 'string', multiple: true, default: [] },
+      'redis-fsync': { type: 'string', default: 'everysec' },
+      json: { type: 'string' },
+      chart: { type: 'string' },
+      from: { type: 'string' },
     },
   });
   const overrides = values.set.map((pair) => {
     const [name = '', value = ''] = pair.split('=');
     return [pick('set', tunables, name)[0], wholeNumber(`set ${name}`, value, 0)];
   });
+
+  const chosen = pick('systems', Object.keys(systems) as SystemName[], values.systems);
+  const contests = pick('rows', Object.keys(rows) as (keyof typeof rows)[], values.rows)
+    .map((row) => ({ row, systems: rows[row].systems.filter((system) => chosen.includes(system)) }))
+    .filter((contest) => contest.systems.length > 0);
+  if (contests.length === 0) throw new Error('None of these systems takes part in these rows.');
+  const needsRedis = !values.from && contests.some((contest) => contest.systems.includes('bullmq-redis'));
+
   return {
-    workloads: pick('workloads', Object.keys(workloads) as (keyof typeof workloads)[], values.workloads),
-    systems: pick('systems', Object.keys(systems) as (keyof typeof systems)[], values.systems),
-    runs: wholeNumber('runs', values.runs, 1),
-    size: wholeNumber('size', values.size, 1),
-    blocked: wholeNumber('blocked', values.blocked, 0),
-    capSeconds: wholeNumber('cap', values.cap, 1),
-    overrides: Object.fromEntries(overrides) as Record<string, number>,
+    contests,
+    runs: values.runs === undefined ? undefined : wholeNumber('runs', values.runs, 1),
+    settings: {
+      scale: positiveNumber('scale', values.scale),
+      capSeconds: positiveNumber('cap', values.cap),
+      overrides: Object.fromEntries(overrides) as Record<string, number>,
+    },
+    redis: needsRedis
+      ? {
+          version: redisVersion(),
+          fsync: pick('redis-fsync', ['everysec', 'always', 'no'], values['redis-fsync'])[0] as string,
+        }
+      : undefined,
+    files: { json: values.json, chart: values.chart, from: values.from },
   };
 }
 
-const tunables = ['localQueue', 'batchDelay', 'maxPoolSize', 'pollInterval', 'batchSize', 'localConcurrency'];
-
-function pick<Name extends string>(flag: string, known: Name[], list: string | undefined): Name[] {
-  const names = (list?.split(',') ?? known) as Name[];
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new Error(`--${flag} takes ${known.join(', ')}; got "${unknown}".`);
-  return names;
-}
-
-function wholeNumber(flag: string, text: string, min: number): number {
-  if (/^\d+$/.test(text) && Number(text) >= min) return Number(text);
-  throw new Error(`--${flag} takes a whole number of at least ${min}; got "${text}".`);
-}
+/** What the command line asked for. */
+export type Options = ReturnType<typeof readOptions>;

@@ -1,16 +1,17 @@
-import { Logger, makeWorkerUtils, run, type TaskList } from 'graphile-worker';
-import { groupOf, type Payload, slots, type Workload } from '../workloads.ts';
-import type { Handler, System } from './index.ts';
+import { Logger, makeWorkerUtils, run, runMigrations, type TaskList } from 'graphile-worker';
+import { groupOf, type Payload, slots, type Workload } from '../harness/workloads.ts';
+import { openCounter } from './counter.ts';
+import type { Handler, Queue } from './index.ts';
 
 const logger = new Logger(() => (level, message) => {
   if (level === 'error') console.error(message);
 });
 
-const tuned = ({ groups, blocked }: Workload) => ({
+const tuned = ({ groups, blocked, callers }: Workload) => ({
   // A fetch yields one job for each free group, and behind blocked jobs each fetch is costly.
   localQueue: groups && !blocked ? groups : 2000,
   batchDelay: 0,
-  maxPoolSize: slots + 1,
+  maxPoolSize: callers ? 10 : slots + 1,
   // A fetch that finds every group busy is not repeated before the next poll.
   pollInterval: groups ? 5 : 2000,
 });
@@ -20,19 +21,20 @@ const tasks = (handler: Handler): TaskList => ({
 });
 
 /** Graphile Worker with batching on. A named queue runs one job at a time, which makes it a group. */
-export const graphile: System = {
-  async install(connectionString, workload) {
-    const utils = await makeWorkerUtils({ connectionString, logger });
-    await utils.migrate();
+export const queue: Queue = {
+  install: (connectionString) => runMigrations({ connectionString, logger }),
+
+  async connect(connectionString, workload, overrides) {
+    const { maxPoolSize } = { ...tuned(workload), ...overrides };
+    const utils = await makeWorkerUtils({ logger, preset: { worker: { connectionString, maxPoolSize } } });
+    const toJob = (payload: Payload) => ({
+      identifier: 'bench',
+      payload,
+      queueName: groupOf(workload, payload.n),
+    });
     return {
-      add: (payloads) =>
-        utils.addJobs(
-          payloads.map((payload) => ({
-            identifier: 'bench',
-            payload,
-            queueName: groupOf(workload, payload.n),
-          })),
-        ),
+      add: (payload) => utils.addJob('bench', payload),
+      addMany: (payloads) => utils.addJobs(payloads.map(toJob)),
       stop: async () => utils.release(),
     };
   },
@@ -61,13 +63,14 @@ export const graphile: System = {
     });
   },
 
-  // It keeps no history: a job is done when its row is gone.
-  async isSettled(sql, jobId) {
-    return (await sql`select from graphile_worker._private_jobs where id = ${jobId}`).length === 0;
-  },
-
-  async countSettled(sql, added) {
-    const [row] = await sql`select count(*)::int from graphile_worker._private_jobs`;
-    return added - row?.count;
+  async inspect(url) {
+    const count = await openCounter(url);
+    const jobs = 'graphile_worker._private_jobs';
+    // It keeps no history: a job is done when its row is gone.
+    return {
+      isSettled: async (jobId) => (await count(`${jobs} where id = $1`, jobId)) === 0,
+      countSettled: async (added) => added - (await count(jobs)),
+      countStored: () => count(jobs),
+    };
   },
 };

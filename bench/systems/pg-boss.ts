@@ -1,17 +1,19 @@
 import { type Job, PgBoss } from 'pg-boss';
-import { groupOf, type Payload, slots, type Workload } from '../workloads.ts';
-import type { Handler, System } from './index.ts';
+import { groupOf, type Payload, slots, type Workload } from '../harness/workloads.ts';
+import { openCounter } from './counter.ts';
+import type { Handler, Queue } from './index.ts';
 
-const queue = 'bench';
+const name = 'bench';
 
-const tuned = ({ groups }: Workload) => ({
+const tuned = ({ groups, trickle }: Workload) => ({
   // A fetch yields one job for each free group, so the two workers take half of the groups each.
   batchSize: groups ? groups / 2 : 2000,
-  localConcurrency: 2,
+  localConcurrency: trickle ? 1 : 2,
+  maxPoolSize: 10,
 });
 
-function start(connectionString: string): Promise<PgBoss> {
-  return new PgBoss({ connectionString, useListenNotify: true }).on('error', console.error).start();
+function start(connectionString: string, max = 10): Promise<PgBoss> {
+  return new PgBoss({ connectionString, max, useListenNotify: true }).on('error', console.error).start();
 }
 
 /** A handler of pg-boss gets a whole batch, so it is here that the batch is held to its share of the slots. */
@@ -24,24 +26,38 @@ async function runBatch(jobs: Job<Payload>[], share: number, handler: Handler): 
 }
 
 /** pg-boss fetching in bursts of large batches. Its group limit is the one that holds across hosts, as Weir's does. */
-export const pgBoss: System = {
-  async install(url, workload) {
+export const queue: Queue = {
+  async install(url) {
     const boss = await start(url);
-    await boss.createQueue(queue, { notify: true });
+    await boss.createQueue(name, { notify: true });
+    await boss.stop();
+  },
+
+  async connect(url, workload, overrides) {
+    const { maxPoolSize } = { ...tuned(workload), ...overrides };
+    // A producer neither listens nor does upkeep.
+    const boss = new PgBoss({ connectionString: url, max: maxPoolSize, supervise: false, schedule: false });
+    await boss.on('error', console.error).start();
+    // With no worker to wake, a notification would only make commits wait for each other.
+    if (workload.callers) await boss.updateQueue(name, { notify: false });
     const toJob = (data: Payload) => {
       const id = groupOf(workload, data.n);
       return id ? { data, group: { id } } : { data };
     };
-    return { add: (payloads) => boss.insert(queue, payloads.map(toJob)), stop: () => boss.stop() };
+    return {
+      add: (payload) => boss.send(name, payload),
+      addMany: (payloads) => boss.insert(name, payloads.map(toJob)),
+      stop: () => boss.stop(),
+    };
   },
 
   async hold(url, handler) {
     const boss = await start(url);
-    return boss.work<Payload>(queue, (jobs) => runBatch(jobs, 1, handler));
+    return boss.work<Payload>(name, (jobs) => runBatch(jobs, 1, handler));
   },
 
   async work(url, workload, handler, overrides) {
-    const { batchSize, localConcurrency } = { ...tuned(workload), ...overrides };
+    const { batchSize, localConcurrency, maxPoolSize } = { ...tuned(workload), ...overrides };
     const options = {
       batchSize,
       localConcurrency,
@@ -51,23 +67,21 @@ export const pgBoss: System = {
       notifyPollingIntervalSeconds: 0.5,
       ...(workload.groups ? { groupConcurrency: 1 } : {}),
     };
-    const boss = await start(url);
-    return boss.work<Payload>(queue, options, async (jobs) => {
+    const boss = await start(url, maxPoolSize);
+    return boss.work<Payload>(name, options, async (jobs) => {
       await runBatch(jobs, Math.floor(slots / localConcurrency), handler);
       // Busy groups make batches short, and a short batch ends a burst; this skips the wait for the next poll.
       if (workload.groups) for (const { id } of boss.getWipData()) boss.notifyWorker(id);
     });
   },
 
-  async isSettled(sql, jobId) {
-    const rows =
-      await sql`select from pgboss.job where name = ${queue} and id = ${jobId} and state = 'completed'`;
-    return rows.length > 0;
-  },
-
-  async countSettled(sql) {
-    const [row] =
-      await sql`select count(*)::int from pgboss.job where name = ${queue} and state = 'completed'`;
-    return row?.count;
+  async inspect(url) {
+    const count = await openCounter(url);
+    const jobs = `pgboss.job where name = '${name}'`;
+    return {
+      isSettled: async (jobId) => (await count(`${jobs} and state = 'completed' and id = $1`, jobId)) > 0,
+      countSettled: () => count(`${jobs} and state = 'completed'`),
+      countStored: () => count(jobs),
+    };
   },
 };

@@ -1,20 +1,23 @@
-/** One way of filling a queue before it is drained. */
+/** What a queue is about to be given, so that a peer can be tuned for it. */
 export interface Workload {
-  title: string;
   /** Spread the jobs over this many groups, of which each may run one job at a time. */
   groups?: number;
   /** Put older jobs ahead of them, in a group whose only slot is taken. */
   blocked?: boolean;
   /** Keep a repeatable-read transaction open, so that no dead row can be cleaned away. */
   snapshot?: boolean;
+  /** Jobs come one at a time, to a worker that is waiting. */
+  trickle?: boolean;
+  /** How many callers enqueue at once. */
+  callers?: number;
 }
 
-/** Every workload, by the name that `--workloads` takes. */
+/** The backlogs that are drained. */
 export const workloads = {
-  drain: { title: 'Drain' },
-  groups: { title: 'Drain over 1,000 groups, limit 1 each', groups: 1000 },
-  blocked: { title: 'The same behind blocked jobs', groups: 1000, blocked: true },
-  snapshot: { title: 'Drain with a snapshot held open', snapshot: true },
+  drain: {},
+  groups: { groups: 1000 },
+  blocked: { groups: 1000, blocked: true },
+  snapshot: { snapshot: true },
 } satisfies Record<string, Workload>;
 
 /** How many jobs each system may run at once. */
