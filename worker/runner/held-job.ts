@@ -30,7 +30,7 @@ export interface HeldJob {
   readyAt: number;
   claimedAt: number;
   startedAt: number;
-  /** Its schema is still checking its input, so its handler has not been called. */
+  /** Its handler has not been called: its input is being checked, its unique key freed or its run read. */
   checking: boolean;
   /** The process's memory as it started. */
   memoryAtStart: MemorySample | undefined;
