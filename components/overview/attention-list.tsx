@@ -1,3 +1,4 @@
+import type { Holder } from '@/lib/database/types.ts';
 import type { Attention, Overview } from '@/lib/overview/types.ts';
 import type { Wire } from '../data/api.ts';
 import type { Live } from '../data/use-live.ts';
@@ -8,11 +9,11 @@ import { Offer } from '../ui/offer.tsx';
 import { useStillRows } from '../ui/use-still-rows.ts';
 import { AttentionNotice } from './attention-notice.tsx';
 
-const shownAtFirst = 4;
+const shownAtFirst = 5;
 
 function keyOf(item: Wire<Attention>): string {
-  if (item.kind === 'start_failed') return JSON.stringify([item.kind, item.pool, item.host]);
-  return JSON.stringify([item.kind, 'scope' in item && item.scope, 'queue' in item ? item.queue : item.name]);
+  const { kind, scope, name, queue, pool, host, channel, holder }: Record<string, unknown> = item;
+  return JSON.stringify([kind, scope, name, queue, pool, host, channel, (holder as Holder | undefined)?.id]);
 }
 
 function Items({ items }: { items: Wire<Attention>[] }) {

@@ -2,7 +2,7 @@ import type { ComponentProps } from 'react';
 import type { Scope } from '@/lib/limits/types.ts';
 import type { Attention } from '@/lib/overview/types.ts';
 import type { Wire } from '../data/api.ts';
-import { jobsPath, limitedPath, poolPath } from '../data/paths.ts';
+import { failuresPath, jobsPath, limitedPath, poolPath } from '../data/paths.ts';
 import { RetryFailed } from '../jobs/retry-failed.tsx';
 import { EditLimits } from '../limits/limits-dialog.tsx';
 import { scopeTitles } from '../limits/subject.ts';
@@ -11,6 +11,7 @@ import { countOf, formatBytes, formatDuration, formatNumber, formatTime } from '
 import { NameLink } from '../ui/name-link.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Code } from '../ui/states.tsx';
+import { AlertedNotice } from './alerted-notice.tsx';
 
 /** One thing that needs attention: its sentence and the action that fixes it. */
 export function AttentionNotice({ item }: { item: Wire<Attention> }) {
@@ -22,7 +23,7 @@ export function AttentionNotice({ item }: { item: Wire<Attention> }) {
           label="Failing"
           actions={
             <>
-              <ButtonLink href={jobsPath({ state: 'failed', name: item.name })}>Inspect</ButtonLink>
+              <ButtonLink href={failuresPath({ name: item.name })}>Inspect</ButtonLink>
               <RetryFailed filter={{ name: item.name }}>Retry {formatNumber(item.jobs)}</RetryFailed>
             </>
           }
@@ -40,6 +41,22 @@ export function AttentionNotice({ item }: { item: Wire<Attention> }) {
           is full and holds back {countOf(item.waiting, 'job')}, the oldest for{' '}
           {formatDuration(item.oldestWaitMs)}.{' '}
           <span className="text-muted">More workers would not help.</span>
+        </BudgetNotice>
+      );
+    case 'at_rate':
+      return (
+        <BudgetNotice tone="warn" label="At its rate" action="Edit rate" scope={item.scope} name={item.name}>
+          is at its rate limit and holds back {countOf(item.waiting, 'job')}, the oldest for{' '}
+          {formatDuration(item.oldestWaitMs)}.{' '}
+          <span className="text-muted">More workers would not help.</span>
+        </BudgetNotice>
+      );
+    case 'exceeds_rate':
+      return (
+        <BudgetNotice tone="bad" label="Too costly" action="Edit rate" scope={item.scope} name={item.name}>
+          has a rate limit of {countOf(item.rateUnits, 'unit')}, too small for {countOf(item.jobs, 'job')}{' '}
+          costing up to {formatNumber(item.costUnits)}.{' '}
+          <span className="text-muted">Other jobs are not held up.</span>
         </BudgetNotice>
       );
     case 'exceeds_budget':
@@ -106,19 +123,25 @@ export function AttentionNotice({ item }: { item: Wire<Attention> }) {
           </span>
         </Notice>
       );
+    default:
+      return <AlertedNotice item={item} />;
   }
 }
 
-type BudgetNoticeProps = Omit<ComponentProps<typeof Notice>, 'actions'> & { scope: Scope; name: string };
+type BudgetNoticeProps = Omit<ComponentProps<typeof Notice>, 'actions'> & {
+  scope: Scope;
+  name: string;
+  action?: string;
+};
 
-/** A sentence that begins with a queue or group, and ends in editing its budget. */
-function BudgetNotice({ scope, name, children, ...notice }: BudgetNoticeProps) {
+/** A sentence that begins with a queue or group, and ends in editing its limits. */
+function BudgetNotice({ scope, name, action = 'Edit budget', children, ...notice }: BudgetNoticeProps) {
   return (
     <Notice
       {...notice}
       actions={
         <EditLimits scope={scope} name={name}>
-          Edit budget
+          {action}
         </EditLimits>
       }
     >

@@ -31,7 +31,11 @@ export function BusiestGroups({ live }: { live: Live<Overview> }) {
   return (
     <Card
       title="Busiest groups"
-      aside={<MoreLink href="/groups">{active ? `${formatNumber(active)} active` : 'All groups'}</MoreLink>}
+      aside={
+        <MoreLink href="/groups?order=busiest">
+          {active ? `${formatNumber(active)} active` : 'All groups'}
+        </MoreLink>
+      }
     >
       <Loaded live={live}>
         {({ busiestGroups }) => (

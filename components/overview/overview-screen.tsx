@@ -1,6 +1,7 @@
 'use client';
 
 import type { Overview } from '@/lib/overview/types.ts';
+import { BulkProgress } from '../bulk/bulk-progress.tsx';
 import { ChartCard } from '../charts/chart-card.tsx';
 import { RangeSelect, useMetrics } from '../charts/range.tsx';
 import { charts } from '../charts/series.ts';
@@ -8,6 +9,7 @@ import { useLive } from '../data/use-live.ts';
 import { HandlersTable } from '../jobs/handlers-table.tsx';
 import { NoQueues } from '../queues/no-queues.tsx';
 import { queueColumns } from '../queues/queue-columns.tsx';
+import { NearestRuns } from '../runs/nearest-runs.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card, CardPair, MoreLink } from '../ui/card.tsx';
 import { countOf, formatNumber } from '../ui/format.ts';
@@ -37,6 +39,7 @@ export function OverviewScreen() {
         <RangeSelect />
       </ScreenHeader>
       {isNew ? <FirstSteps workers={overview.slots.workers} /> : <AttentionList live={live} />}
+      <BulkProgress />
       <StatStrip>
         <MetricStats metrics={latest.data} waiting={overview?.jobs.waiting} />
         <Stat
@@ -73,14 +76,15 @@ export function OverviewScreen() {
       </Card>
       <CardPair>
         <BusiestGroups live={live} />
-        <Card label="Busiest handlers">
-          <Loaded live={history}>
-            {({ handlers }) => (
-              <HandlersTable key={history.source} handlers={handlers} busiest={busiestHandlers} />
-            )}
-          </Loaded>
-        </Card>
+        <NearestRuns />
       </CardPair>
+      <Card label="Busiest handlers">
+        <Loaded live={history}>
+          {({ handlers }) => (
+            <HandlersTable key={history.source} handlers={handlers} busiest={busiestHandlers} />
+          )}
+        </Loaded>
+      </Card>
     </>
   );
 }

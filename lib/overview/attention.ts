@@ -1,7 +1,12 @@
+import { findHeldRuns } from '../alerts/find/held-runs.ts';
+import { countsIn, findStuck } from '../alerts/find/stuck.ts';
+import { findStalledTasks } from '../alerts/find/upkeep.ts';
+import { readChannels } from '../alerts/read.ts';
+import { isSilenced } from '../alerts/silences.ts';
+import { readThresholds } from '../alerts/thresholds.ts';
 import type { Queryable } from '../db/connect.ts';
 import type { HandlerCount } from '../jobs/counts.ts';
 import type { WaitReason } from '../jobs/types.ts';
-import { countTooCostly } from '../limits/preview.ts';
 import type { Scope } from '../limits/types.ts';
 import type { Attention, GroupStatus, QueueStatus } from './types.ts';
 
@@ -14,9 +19,29 @@ export interface Readings {
   groups: GroupStatus[];
 }
 
-const shownOfEachKind = 3;
+/** Work that has stopped, then work that was lost, then what threatens more of either, then what is only late. */
+const urgency: Record<Attention['kind'], number> = {
+  start_failed: 0,
+  no_worker: 1,
+  no_handler: 2,
+  never_fits: 3,
+  failing: 4,
+  failed_runs: 5,
+  exceeds_budget: 6,
+  exceeds_rate: 6,
+  over_budget: 7,
+  missed_schedule: 8,
+  undelivered: 9,
+  stalled_task: 10,
+  old_transaction: 11,
+  at_budget: 12,
+  at_rate: 12,
+  long_wait: 13,
+};
 
-/** A budget that is full for less than this is just doing its work. */
+const shownOfEachKind = 10;
+
+/** A limit that is full for less than this is just doing its work. */
 const longWaitMs = 10_000;
 
 /** What an operator should look at, the most pressing first. */
@@ -26,68 +51,48 @@ export async function findAttention(
 ): Promise<Attention[]> {
   const found = await Promise.all([
     findFailedStarts(sql),
-    findUnserved(sql, counts),
-    findNeverFitting(sql, counts),
+    findStuck(sql, counts, shownOfEachKind),
     findFailing(sql, counts),
-    findTooCostly(sql),
+    findHeldRuns(sql, shownOfEachKind),
+    findUndelivered(sql),
+    readThresholds(sql).then((thresholds) => findStalledTasks(sql, thresholds)),
+    readAlerted(sql),
   ]);
-  const full = [...atBudget('group', groups), ...atBudget('queue', queues)].sort(
+  const full = [...atLimit('group', groups), ...atLimit('queue', queues)].sort(
     (a, b) => b.waiting - a.waiting,
   );
-  return [...found.flat(), ...full.slice(0, shownOfEachKind)];
+  // A queue's long wait says nothing new once the limit that causes it is listed.
+  const explained = (name: string) => {
+    const blocker = queues.find((queue) => queue.name === name)?.heldBackBy?.blocker;
+    return full.some((item) => item.scope === blocker?.scope && item.name === blocker.name);
+  };
+  return [...found.flat(), ...full.slice(0, shownOfEachKind)]
+    .filter((item) => item.kind !== 'long_wait' || !explained(item.queue))
+    .sort((a, b) => urgency[a.kind] - urgency[b.kind]);
 }
 
-function atBudget(scope: Scope, statuses: GroupStatus[]): Of<'at_budget'>[] {
-  const reasons: WaitReason[] = [`${scope}_budget`, 'concurrency_limit', 'reserved'];
+function atLimit(scope: Scope, statuses: GroupStatus[]) {
+  const reasons: WaitReason[] = [`${scope}_budget`, 'concurrency_limit', 'reserved', 'rate_limit'];
   return statuses.flatMap(({ name, waiting, heldBackBy, oldestWaitMs }) =>
     heldBackBy?.blocker?.scope === scope &&
     reasons.includes(heldBackBy.reason) &&
     oldestWaitMs &&
     oldestWaitMs >= longWaitMs
-      ? { kind: 'at_budget', scope, name, waiting, oldestWaitMs }
+      ? ({
+          kind: heldBackBy.reason === 'rate_limit' ? 'at_rate' : 'at_budget',
+          scope,
+          name,
+          waiting,
+          oldestWaitMs,
+        } as const)
       : [],
   );
-}
-
-function countsIn(sql: Queryable, counts: HandlerCount[], state: HandlerCount['state']) {
-  const rows = JSON.stringify(counts.filter((count) => count.state === state));
-  return sql`json_to_recordset(${rows}::text::json) as counts (queue text, name text, jobs float8)`;
 }
 
 async function findFailedStarts(sql: Queryable): Promise<Attention[]> {
   return sql<Of<'start_failed'>[]>`
     select 'start_failed' as kind, pool, host, state ->> 'startError' as error from weir.pool_hosts
     where expires_at > now() and state ->> 'startError' is not null order by pool, host limit ${shownOfEachKind}`;
-}
-
-async function findUnserved(sql: Queryable, counts: HandlerCount[]): Promise<Attention[]> {
-  const rows = await sql<{ item: Attention }[]>`
-    with live as materialized (select queues, handlers from weir.live_workers),
-    waiting as (
-      select counts.*, served, known
-      from ${countsIn(sql, counts, 'waiting')}, lateral (
-        select count(*) > 0 as served, coalesce(bool_or(counts.name = any (handlers)), false) as known
-        from live where counts.queue like any (queues)) workers)
-    (select json_build_object('kind', 'no_worker', 'queue', queue, 'waiting', sum(jobs)) as item
-      from waiting where not served group by queue order by sum(jobs) desc, queue limit ${shownOfEachKind})
-    union all
-    (select json_build_object('kind', 'no_handler', 'name', name, 'waiting', sum(jobs))
-      from waiting where served and not known group by name order by sum(jobs) desc, name limit ${shownOfEachKind})`;
-  return rows.map((row) => row.item);
-}
-
-/** Handlers that are too big for every worker of a queue, apart from workers that are about to stop. */
-async function findNeverFitting(sql: Queryable, counts: HandlerCount[]): Promise<Attention[]> {
-  return sql<Of<'never_fits'>[]>`
-    with workers as materialized (select queues, handlers, deferred from weir.live_workers)
-    select 'never_fits' as kind, name, sum(jobs) as waiting, max(need) as need_bytes, max(room) as room_bytes
-    from ${countsIn(sql, counts, 'waiting')}, lateral (
-      select max((deferral ->> 'needBytes')::float8) as need, max((deferral ->> 'roomBytes')::float8) as room
-      from workers, lateral (select deferred -> counts.name as deferral) d
-      where counts.queue like any (queues) and counts.name = any (handlers)
-        and deferral ->> 'cause' is distinct from 'time'
-      having bool_and(deferral ->> 'cause' is not distinct from 'never_fits')) refusal
-    group by name order by sum(jobs) desc, name limit ${shownOfEachKind}`;
 }
 
 /** Handlers with a job that failed in the last day: all their failed jobs, and the latest error. */
@@ -103,20 +108,20 @@ async function findFailing(sql: Queryable, counts: HandlerCount[]): Promise<Atte
     order by sum(jobs) desc, name limit ${shownOfEachKind}`;
 }
 
-async function findTooCostly(sql: Queryable): Promise<Attention[]> {
-  // A lane's flag and costs outlast its costly jobs, so each suspect's jobs are then counted.
-  const suspects = await sql<Omit<Of<'exceeds_budget'>, 'jobs'>[]>`
-    select 'exceeds_budget' as kind, gate.scope, gate.name, cost_budget, max(max_cost) as cost_units
-    from (
-      select queue, group_name, max_cost, waiting from weir.lanes where oversized order by waiting desc limit 50
-    ) lane,
-      lateral (values ('queue', lane.queue), ('group', lane.group_name)) gate (scope, name),
-      weir.limits(gate.scope, gate.name, now())
-    where max_cost > cost_budget
-    group by gate.scope, gate.name, cost_budget order by sum(waiting) desc, gate.name limit ${shownOfEachKind}`;
-  const counted = suspects.map(async (suspect) => {
-    const { tooCostly } = await countTooCostly(sql, suspect.scope, suspect.name, suspect.costBudget);
-    return { ...suspect, jobs: tooCostly };
-  });
-  return (await Promise.all(counted)).filter(({ jobs }) => jobs > 0);
+async function findUndelivered(sql: Queryable): Promise<Attention[]> {
+  const channels = await readChannels(sql);
+  return channels.flatMap(({ name, error }) => (error ? { kind: 'undelivered', channel: name, error } : []));
+}
+
+/** The open alerts whose findings are not looked for afresh above, because only watching over time shows them. */
+async function readAlerted(sql: Queryable): Promise<Attention[]> {
+  const rows = await sql<{ finding: Attention }[]>`
+    select finding from (
+      select finding, id, row_number() over (partition by kind order by id desc) as position from weir.alerts alert
+      where resolved_at is null and opened_at is not null and not ${isSilenced(sql)}
+        and kind in ('failed_runs', 'missed_schedule', 'old_transaction', 'long_wait')
+        -- An alert stays open for a moment after its cause has gone.
+        and seen_at = (select checked_at from weir.alert_watch)
+    ) open where position <= ${shownOfEachKind} order by id desc`;
+  return rows.map((row) => row.finding);
 }

@@ -1,3 +1,4 @@
+import type { Finding } from '../alerts/types.ts';
 import type { Explanation, JobState } from '../jobs/types.ts';
 import type { LimitedStatus, Scope } from '../limits/types.ts';
 import type { PoolSummary } from '../pools/types.ts';
@@ -23,20 +24,22 @@ export interface GroupStatus extends LimitedStatus {
 
 /** Something an operator should look at, with what its sentence and its action need. */
 export type Attention =
+  | Exclude<Finding, { kind: 'failed_jobs' }>
   | { kind: 'failing'; name: string; jobs: number; error: string; since: Date }
-  | { kind: 'at_budget'; scope: Scope; name: string; waiting: number; oldestWaitMs: number }
-  | {
-      kind: 'exceeds_budget';
-      scope: Scope;
-      name: string;
-      jobs: number;
-      costUnits: number;
-      costBudget: number;
-    }
-  | { kind: 'never_fits'; name: string; waiting: number; needBytes: number; roomBytes: number }
+  | { kind: 'at_budget' | 'at_rate'; scope: Scope; name: string; waiting: number; oldestWaitMs: number }
   | { kind: 'start_failed'; pool: string; host: string; error: string }
-  | { kind: 'no_handler'; name: string; waiting: number }
-  | { kind: 'no_worker'; queue: string; waiting: number };
+  | { kind: 'undelivered'; channel: string; error: string };
+
+/** The counts beside the dashboard's links. */
+export interface Badges {
+  /** Failed jobs. */
+  failures: number;
+  /** Runs that are held over budget. */
+  workflows: number;
+  machines: number;
+  /** Open alerts that are not silenced. */
+  alerts: number;
+}
 
 export interface Overview {
   /** The database's clock. */
