@@ -1,3 +1,14 @@
+export type { AlertOptions, ChannelOptions } from './alerts/config.ts';
+export type { AlertKind } from './alerts/kinds.ts';
+export type {
+  Alert,
+  AlertSettings,
+  Delivery,
+  Finding,
+  Message as AlertMessage,
+  Silence,
+  Threshold,
+} from './alerts/types.ts';
 export type { AuditEntry } from './audit/types.ts';
 export type { Batch, BatchStatus, BatchSummary } from './batches/types.ts';
 export type { BulkAction, BulkPreview } from './bulk/types.ts';

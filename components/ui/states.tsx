@@ -59,6 +59,6 @@ export function Loaded<Result>({ live, children }: LoadedProps<Result>) {
 /** A message from the server, with the commands that it quotes set as code. */
 export function Sentence({ text }: { text: string }) {
   return text
-    .split(/`(weir [^`]+)`/)
+    .split(/`((?:weir|select|rollback) [^`]+)`/)
     .map((part, index) => (index % 2 ? <Code key={part}>{part}</Code> : part));
 }

@@ -28,6 +28,8 @@ interface StackOptions {
   /** The stack drops it when it stops. */
   database?: TestDatabase;
   dashboardArgs?: string[];
+  /** The `alerts` of the workers' config. */
+  alerts?: object;
   env?: Record<string, string>;
 }
 
@@ -44,7 +46,12 @@ export async function startStack({ workers = true, dashboardArgs = [], ...option
   const stops: (() => Promise<unknown>)[] = [];
 
   function start(...args: string[]) {
-    const env = { ...process.env, DATABASE_URL: database.url, ...options.env };
+    const env = {
+      ...process.env,
+      DATABASE_URL: database.url,
+      WEIR_TEST_ALERTS: JSON.stringify(options.alerts ?? {}),
+      ...options.env,
+    };
     const child = spawn(process.execPath, [weirBin, ...args], { cwd: folder, env });
     const closed = once(child, 'close');
     let output = '';
@@ -84,6 +91,7 @@ export async function startStack({ workers = true, dashboardArgs = [], ...option
       await supervisor.until(async () => (await database.sql`select from weir.live_workers`).length === 2);
     return {
       origin,
+      url: database.url,
       weir,
       sql: database.sql,
       stop,

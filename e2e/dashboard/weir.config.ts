@@ -79,6 +79,7 @@ export default defineConfig({
       },
     },
   },
+  alerts: JSON.parse(process.env.WEIR_TEST_ALERTS ?? '{}'),
   // What else runs on the machine must not decide a test.
   systemMemory: false,
   shutdownGrace: '1s',

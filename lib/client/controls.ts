@@ -1,6 +1,7 @@
 import type { Config } from '../config/define.ts';
 import { operations } from '../operations/index.ts';
 import type { GroupStatus, QueueStatus } from '../overview/types.ts';
+import { type AlertControls, alertControls } from './alerts.ts';
 import { type AuditControls, auditControls } from './audit.ts';
 import { type BatchControls, batchControls } from './batches.ts';
 import { type BulkControls, bulkControls } from './bulk.ts';
@@ -24,6 +25,7 @@ export interface Controls<C extends Config = Config>
   batches: BatchControls;
   failures: FailureControls;
   bulk: BulkControls;
+  alerts: AlertControls;
 }
 
 /** Gathers each feature's controls. */
@@ -38,5 +40,6 @@ export function createControls(call: Call): Omit<Controls, keyof RunControls> {
     batches: batchControls(call),
     failures: failureControls(call),
     bulk: bulkControls(call),
+    alerts: alertControls(call),
   };
 }

@@ -18,6 +18,8 @@ const commands = [
   import('./work.ts'),
   import('./dashboard.ts'),
   import('./status.ts'),
+  import('./doctor.ts'),
+  import('./alerts.ts'),
   import('./jobs.ts'),
   import('./resolve.ts'),
   import('./failures.ts'),

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { passAlerts } from '../../lib/alerts/pass.ts';
 import type { Config } from '../../lib/config/define.ts';
 import { WeirError } from '../../lib/errors.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
@@ -15,6 +17,9 @@ import { releaseWorker } from './release-worker.ts';
 
 /** After the grace, aborted handlers get this long to end. With the default, that fits in the usual 30 s. */
 const lastCallMs = 2000;
+
+/** How long a `once` run waits, as it ends, for its alerts to be delivered. */
+const lastAlertsMs = 15_000;
 
 /** A run that is meant to end gives up after this many workers in a row could not start. */
 const mostFailedStarts = 4;
@@ -99,6 +104,13 @@ export async function startSupervisor(config: Config, options: SupervisorOptions
       const closed = Promise.all(pools.map((pool) => pool.close())).catch(() => {});
       await Promise.all(pools.map(({ crew }) => crew.stop(config.shutdownGraceMs + lastCallMs)));
       await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, 1000))]);
+      if (once) {
+        // A run that ends by itself may have no dashboard beside it to tell of its failures.
+        const told = maintenanceStopped
+          .then(() => passAlerts(sql))
+          .catch((error: unknown) => log.warn({ error }, 'Could not check for alerts'));
+        await Promise.race([told, sleep(lastAlertsMs, undefined, { ref: false })]);
+      }
       await Promise.all([leases.stop(), sql.end({ timeout: 1 }), maintenanceStopped, closed]);
     },
   };
