@@ -1,5 +1,6 @@
 import { WeirError } from '../errors.ts';
 import { editJob } from '../jobs/edit.ts';
+import type { Key } from '../jobs/keys.ts';
 import type { Explanation, Job, JobPage, JobState } from '../jobs/types.ts';
 import { resolveOutcome } from '../once/resolve.ts';
 import { operations } from '../operations/index.ts';
@@ -43,7 +44,7 @@ export interface JobControls {
   /** Says how an at-most-once call with an unknown outcome ended. */
   resolve(
     id: string,
-    outcome: { happened: boolean; key?: string | number; result?: unknown },
+    outcome: { happened: boolean; key?: Key; result?: unknown },
   ): Promise<{ key: string; happened: boolean }>;
   cancel(target: Target): Promise<{ count: number }>;
   delete(target: Target): Promise<{ count: number }>;

@@ -11,8 +11,7 @@ import { type Enqueued, jobWrite, readEnqueued } from './enqueue-statement.ts';
 import { jobNameSchema } from './hints.ts';
 import { readPath } from './input-filter.ts';
 import { readInputLimit } from './input-limit.ts';
-
-const keyNames = ['idempotencyKey', 'uniqueKey'] as const;
+import { keyNames } from './keys.ts';
 
 /** An input without its key is refused: it would silently be enqueued again each time. */
 const keyAt = (path: string) => (input: unknown) => {
