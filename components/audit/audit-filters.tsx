@@ -1,8 +1,9 @@
-import { Search, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { AuditFacets } from '@/lib/audit/types.ts';
 import { useLive } from '../data/use-live.ts';
 import { Button } from '../ui/button.tsx';
-import { Input, Select } from '../ui/fields.tsx';
+import { Select } from '../ui/fields.tsx';
+import { SearchInput } from '../ui/search-input.tsx';
 import { type AuditFilter, periods } from './search-params.ts';
 
 interface AuditFiltersProps {
@@ -24,19 +25,12 @@ export function AuditFilters({ filter, onChange }: AuditFiltersProps) {
 
   return (
     <search className="grid grid-cols-3 gap-2 lg:flex">
-      <span className="relative col-span-3 lg:w-72">
-        <Search className="pointer-events-none absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-muted" />
-        <Input
-          type="search"
-          compact
-          aria-label="Search changes"
-          placeholder="Search changes…"
-          className="pl-8"
-          maxLength={200}
-          value={filter.search ?? ''}
-          onChange={({ target }) => onChange({ search: target.value || null })}
-        />
-      </span>
+      <SearchInput
+        label="Search changes"
+        className="col-span-3 lg:w-72"
+        value={filter.search ?? ''}
+        onChange={(text) => onChange({ search: text || null })}
+      />
       {choices.map(({ key, label, any, options }) => (
         <Select
           key={key}

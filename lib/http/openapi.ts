@@ -40,16 +40,10 @@ const page = {
 const parametersOf = (path: string): string[] =>
   [...path.matchAll(/:(\w+)/g)].map(([, name]) => name as string);
 
-/** The operation's name; where routes share an operation, followed by what tells this one apart. */
-function operationId(route: Route): string {
-  const { name } = route.operation;
-  const sharing = servedRoutes.filter(({ operation }) => operation.name === name);
-  if (sharing.length === 1) return name;
-  const own = route.path
-    .split('/')
-    .filter((part) => !sharing.every(({ path }) => path.split('/').includes(part)));
-  const method = sharing.some((other) => other !== route && other.path === route.path) ? [route.method] : [];
-  return [name, ...own.map((part) => part.replace(':', 'by-')), ...method].join('.');
+/** The operation's name. Where routes share an operation, their paths' parameters tell them apart. */
+function operationId({ operation: { name }, path }: Route): string {
+  const shared = servedRoutes.filter(({ operation }) => operation.name === name).length > 1;
+  return [name, ...(shared ? parametersOf(path) : [])].join('.by-');
 }
 
 function describe(route: Route): object {

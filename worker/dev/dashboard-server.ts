@@ -9,6 +9,8 @@ import { WeirError } from '../../lib/errors.ts';
 import { parseBasePath } from '../../lib/http/base-path.ts';
 import { packageRoot } from '../../lib/package.ts';
 import { freePort, tryPort } from '../../lib/ports.ts';
+import { resumeBulkActions } from '../maintenance/resume-bulk.ts';
+import { watchAlerts } from '../maintenance/watch-alerts.ts';
 import { builtDashboard, copyDashboard } from './dashboard-files.ts';
 import { startService } from './service.ts';
 import type { Session } from './session.ts';
@@ -79,6 +81,10 @@ export async function startDashboard(
   const host = LOOPBACK_FOR[address.host] ?? address.host;
   const origin = `http://${isIPv6(host) ? `[${host}]` : host}:${address.port}`;
   while (!(await answers(origin, session.stopping))) await sleep(50, undefined, { signal: session.stopping });
+
+  // These must go on when no worker is alive.
+  session.defer(watchAlerts(databaseUrl, process.env.WEIR_DASHBOARD_URL?.trim() || origin + basePath).stop);
+  session.defer(resumeBulkActions(databaseUrl).stop);
   return origin + basePath;
 }
 
