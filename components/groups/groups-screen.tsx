@@ -6,7 +6,7 @@ import { LimitedList } from '../limits/limited-list.tsx';
 import { NoGroups } from './no-groups.tsx';
 
 const { name, heldBack, waiting, running, oldest, budget, actions } = limitedColumns('group');
-const columns = [name, heldBack, waiting, running, oldest, { ...budget, width: 'w-40 @4xl:w-56' }, actions];
+const columns = [name, heldBack, waiting, running, oldest, { ...budget, width: 'w-40 @4xl:w-72' }, actions];
 
 /** Every group that has work or settings. */
 export function GroupsScreen() {

@@ -1,9 +1,9 @@
 import { SlidersHorizontal } from 'lucide-react';
-import { describeRate, describeWindow } from '@/lib/limits/rate.ts';
-import type { Scope } from '@/lib/limits/types.ts';
+import { describeRate } from '@/lib/limits/rate.ts';
+import type { RateLimit, Scope } from '@/lib/limits/types.ts';
 import { limitedPath } from '../data/paths.ts';
-import { formatDuration, formatNumber, none } from '../ui/format.ts';
-import { Meter } from '../ui/meter.tsx';
+import { formatCompact, formatDuration, formatNumber, none } from '../ui/format.ts';
+import { Meter, MeterBar } from '../ui/meter.tsx';
 import { NameLink } from '../ui/name-link.tsx';
 import type { Column } from '../ui/table.tsx';
 import { HeldBack, isHeldBack } from './held-back.tsx';
@@ -23,16 +23,30 @@ export function BudgetCell({ status }: Pick<Subject, 'status'>) {
   );
 }
 
-/** Units started in the window against the rate limit, if there is one. */
-function RateCell({ status: { name, rateLimit, rateInUse } }: Pick<Subject, 'status'>) {
-  if (!rateLimit) return <span className="text-muted">{none}</span>;
-  if (isPatternName(name)) return <span className="text-muted">{describeRate(rateLimit)} each</span>;
+/** Units started in the window against the rate limit. */
+function RateLine({ status: { name, rateInUse }, rate }: Pick<Subject, 'status'> & { rate: RateLimit }) {
+  const limit = `${formatCompact(rate.units)} per ${formatDuration(rate.per).replace(/^1 /, '')}`;
+  if (isPatternName(name)) return <div className="truncate text-muted text-xs">{limit} for each match</div>;
   return (
-    <div className="flex items-center gap-1 whitespace-nowrap">
-      <div className="min-w-0 flex-1">
-        <Meter used={rateInUse} limit={rateLimit.units} />
-      </div>
-      <span className="text-muted">per {describeWindow(rateLimit.per)}</span>
+    <div
+      className="flex items-center gap-2.5 whitespace-nowrap text-xs"
+      title={`${formatNumber(rateInUse)} units started, of ${describeRate(rate)}`}
+    >
+      <MeterBar used={rateInUse} limit={rate.units} />
+      <span>
+        {formatCompact(rateInUse)} <span className="text-muted">/ {limit}</span>
+      </span>
+    </div>
+  );
+}
+
+/** The budget, and under it the rate. */
+function LimitsCell({ status }: Pick<Subject, 'status'>) {
+  if (!status.rateLimit) return <BudgetCell status={status} />;
+  return (
+    <div className="grid grid-cols-1 py-1">
+      {status.costBudget !== null && <BudgetCell status={status} />}
+      <RateLine status={status} rate={status.rateLimit} />
     </div>
   );
 }
@@ -100,11 +114,11 @@ export function limitedColumns(scope: Scope): Record<ColumnName, Column<Subject[
         oldestWaitMs === null ? <span className="text-muted">{none}</span> : formatDuration(oldestWaitMs),
     },
     budget: {
-      header: 'Cost budget',
+      header: 'Budget and rate',
       width: 'w-40 @4xl:w-48',
       inset: true,
       from: 'sm',
-      cell: (status) => <BudgetCell status={status} />,
+      cell: (status) => <LimitsCell status={status} />,
     },
     actions: {
       header: 'Actions',
@@ -127,20 +141,4 @@ export function limitedColumns(scope: Scope): Record<ColumnName, Column<Subject[
       ),
     },
   };
-}
-
-/** Adds a column of rate limits before the actions, if any row has one. It takes the place of the pace. */
-export function withRates<Status extends Subject['status']>(
-  columns: Column<Status>[],
-  rows: Subject['status'][],
-): Column<Status>[] {
-  if (!rows.some(({ rateLimit }) => rateLimit)) return columns;
-  const rate: Column<Status> = {
-    header: 'Rate limit',
-    width: 'w-60',
-    inset: true,
-    from: 'xl',
-    cell: (status) => <RateCell status={status} />,
-  };
-  return columns.filter(({ from }) => from !== 'xl').toSpliced(-1, 0, rate);
 }

@@ -14,7 +14,6 @@ import { isolate } from '../ui/format.ts';
 import { Pager } from '../ui/pager.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { withRates } from './columns.tsx';
 import { scopeTitles } from './subject.ts';
 
 interface LimitedListProps<Status> {
@@ -51,7 +50,7 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
           <option value="name">By name</option>
           <option value="busiest">Busiest first</option>
         </Select>
-        <span className="relative w-64 max-sm:w-screen">
+        <span className="relative w-64 max-sm:w-[calc(100vw-11rem)]">
           <Search className="pointer-events-none absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-muted" />
           <Input
             type="search"
@@ -71,7 +70,7 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
             <Table
               key={live.source}
               label={title}
-              columns={withRates(columns, items as Wire<Status>[])}
+              columns={columns}
               items={items as Wire<Status>[]}
               keyOf={(status) => status.name}
               empty={

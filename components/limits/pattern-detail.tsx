@@ -6,7 +6,7 @@ import { Card, MoreLink } from '../ui/card.tsx';
 import { isolate } from '../ui/format.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
-import { limitedColumns, withRates } from './columns.tsx';
+import { limitedColumns } from './columns.tsx';
 import { isPatternName, type Subject, scopeTitles } from './subject.ts';
 
 /** A pattern has no jobs or history of its own, so its screen leads to the names like it. */
@@ -20,7 +20,7 @@ export function PatternDetail({ scope, status }: Subject) {
         {({ items }) => (
           <Table
             label={title}
-            columns={withRates(Object.values(limitedColumns(scope)), items)}
+            columns={Object.values(limitedColumns(scope))}
             items={items.filter(({ name }) => !isPatternName(name))}
             keyOf={({ name }) => name}
             empty={<Empty title="None has work right now" />}

@@ -28,7 +28,7 @@ function Remark({ tick, timezone }: { tick: Wire<Tick>; timezone: string }) {
     text && (
       <p
         title={text}
-        className={`wrap-anywhere line-clamp-2 whitespace-normal ${catchUp ? 'text-warn' : 'text-muted'}`}
+        className={`wrap-anywhere line-clamp-4 whitespace-normal ${catchUp ? 'text-warn' : 'text-muted'}`}
       >
         <bdi>{text}</bdi>
       </p>
@@ -47,7 +47,7 @@ const columnsIn = (timezone: string): Column<Wire<Tick>>[] => [
     header: 'Scheduled for',
     width: '@4xl:w-56',
     cell: (tick) => (
-      <div className="py-1.5">
+      <div className="whitespace-normal py-1.5">
         <time dateTime={tick.scheduledFor}>{formatInZone(tick.scheduledFor, timezone)}</time>
         <div className="text-xs @4xl:hidden">
           <Remark tick={tick} timezone={timezone} />

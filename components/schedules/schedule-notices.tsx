@@ -45,7 +45,10 @@ function Standing({ schedule }: Props) {
   if (outcome === 'failed') {
     return (
       <Notice tone="bad" label="Not started">
-        Its last run, {when}, had no usable input: <bdi className="font-mono text-xs">{error}</bdi>{' '}
+        Its last run, {when}, had no usable input:{' '}
+        <Code>
+          <bdi>{error}</bdi>
+        </Code>{' '}
         <span className="text-muted">Fix that, then run it now.</span>
       </Notice>
     );

@@ -55,7 +55,9 @@ function NextRuns({ schedule: { nextRuns, timezone } }: Props) {
         <ol className="divide-y">
           {nextRuns.map((at) => (
             <li key={at} className={row}>
-              <time dateTime={at}>{formatInZone(at, timezone)}</time>
+              <time dateTime={at} className="min-w-36 shrink-0">
+                {formatInZone(at, timezone)}
+              </time>
               {formatInZone(at) !== formatInZone(at, timezone) && (
                 <span className="truncate text-muted @max-lg:hidden">{formatInZone(at)} your time</span>
               )}

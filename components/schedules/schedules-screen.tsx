@@ -63,7 +63,7 @@ const columns: Column<Schedule>[] = [
     from: 'lg',
     cell: ({ cron, description, timezone }) => (
       <div className="truncate" title={`${description} (${cron}), ${timezone}`}>
-        {description} <span className="text-muted">{timezone}</span>
+        {description} <span className="ml-1 text-muted">{timezone}</span>
       </div>
     ),
   },

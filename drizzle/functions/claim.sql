@@ -18,7 +18,7 @@ declare
   v_slots integer := p_appetite.slots;
   v_capacity real := p_appetite.capacity;
   -- The part of that which is kept for floors.
-  v_kept real := (select coalesce(sum(value::real), 0) from jsonb_each(p_appetite.floors));
+  v_kept real := 0;
   v_from_floor real;
   v_owed boolean := false; -- a queue that is below its share has unread tickets
   v_count integer := 0; -- chains
@@ -58,6 +58,7 @@ begin
   promised := 0;
   more := false;
   full_gates := '{}';
+  if p_appetite.floors <> '{}' then v_kept := (select sum(value::real) from jsonb_each(p_appetite.floors)); end if;
 
   for next in select * from weir.tickets_in_order(p_worker, p_appetite, p_at) loop
     continue when v_turn_over[next.turn] or next.priority < v_lowest[next.line];

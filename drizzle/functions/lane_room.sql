@@ -82,7 +82,8 @@ create or replace function weir.lane_room(
         -- Reading a little further lets light jobs pass a heavy one that does not fit yet.
         + case when budget is not null and (lane).min_cost < (lane).max_cost then 16 else 0 end
     end,
-    (select reservations from weir.reservations where lane_id = (lane).id),
+    case when exists (select from weir.reservations) then
+      (select reservations from weir.reservations where lane_id = (lane).id) end,
     queue_cost_room, queue_slot_room,
     case when coalesce(queue_most_cost, queue_limit) is not null then (select reserved from known) -> queue_gate end,
     gate_cost_room, gate_slot_room,

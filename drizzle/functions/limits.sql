@@ -21,11 +21,7 @@ language sql stable as $$
         (coalesce(override -> 'concurrencyLimit', defaults -> 'concurrencyLimit') #>> '{}')::integer,
         (override ->> 'concurrencyLimit' is not null)::integer
       ]) filter (where override ? 'concurrencyLimit' or defaults ? 'concurrencyLimit') as concurrency,
-      max(array[
-        specificity,
-        (coalesce(override -> 'rateLimit', defaults -> 'rateLimit') ->> 'units')::bigint,
-        (coalesce(override -> 'rateLimit', defaults -> 'rateLimit') ->> 'per')::bigint
-      ]) filter (where override ? 'rateLimit' or defaults ? 'rateLimit') as rate,
+      max(weir.ranked_rate(specificity, coalesce(override -> 'rateLimit', defaults -> 'rateLimit'))) as rate,
       max(array[specificity, (defaults ->> 'minSlots')::integer]) filter (where defaults ? 'minSlots') as min_slots,
       bool_or(paused) as paused
     from (

@@ -135,10 +135,11 @@ test('a late queue says what holds it back and when it clears, and its rate is e
   await weir.enqueueMany('work', Array(22).fill({}), { queue: 'throttled', costUnits: 2 });
   await page.goto('/');
   await page.getByRole('link', { name: 'Queues', exact: true }).first().click();
-  await expect(rowOf(page, 'throttled')).toContainText(/Rate limit.*20.*Not clearing.*4 \/ 4.*per hour/);
+  await expect(rowOf(page, 'throttled')).toContainText(/Rate limit.*20.*10 h.*4 \/ 4 per h/);
   await page.getByRole('link', { name: 'throttled', exact: true }).click();
   const status = page.getByRole('region', { name: 'Status' });
   await expect(status).toContainText('has used 4 of its 4 cost units per hour');
+  await expect(page.getByText('Clears in 10 h')).toBeVisible();
   await expect(page.getByText('Oldest wait').locator('..')).toContainText(/\d m?s/);
   await expect(page.getByRole('region', { name: 'Handlers' })).toContainText('work');
 

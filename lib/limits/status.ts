@@ -31,10 +31,14 @@ export async function readStatuses(sql: Queryable, scope: Scope, names: string[]
   return limits.map((status) => {
     const backlog = backlogOf.get(status.name);
     const oldest = backlog?.oldestId ? factsOf.get(backlog.oldestId) : undefined;
+    const heldBackBy = oldest ? explainWait(oldest) : null;
+    const gate = heldBackBy?.blocker?.scope === 'queue' ? oldest?.queueGate : oldest?.groupGate;
+    const rate = heldBackBy?.reason === 'rate_limit' && gate?.rateLimit;
     return {
       ...status,
+      throttledPerMinute: oldest && rate ? (60_000 * Math.floor(rate.units / oldest.cost)) / rate.per : null,
       waiting: backlog?.waiting ?? 0,
-      heldBackBy: oldest ? explainWait(oldest) : null,
+      heldBackBy,
       oldestWaitMs: oldest ? Math.max(0, Math.round(-oldest.dueInMs)) : null,
     };
   });
@@ -58,7 +62,7 @@ export function ownedBy(sql: Queryable, scope: Scope, names: string[], source: F
 
 function readLimits(sql: Queryable, scope: Scope, names: string[]) {
   const name = sql`n.name`;
-  return sql<Omit<LimitedStatus, 'waiting'>[]>`
+  return sql<Omit<LimitedStatus, 'waiting' | 'throttledPerMinute'>[]>`
     with usage as materialized (
       -- Each match of a pattern has its own budget, so a pattern shows the fullest.
       select owner, sum(jobs) as jobs, max(cost) as cost from (

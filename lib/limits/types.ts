@@ -21,6 +21,8 @@ export interface LimitedStatus extends Limits {
   costInUse: number;
   /** The units started in the rate limit's current window. 0 with no limit, and for a pattern. */
   rateInUse: number;
+  /** While a rate limit holds back its oldest job: how many jobs of that cost it lets start in a minute. */
+  throttledPerMinute: number | null;
   paused: boolean;
   pausedUntil: Date | null;
   pauseNote: string | null;

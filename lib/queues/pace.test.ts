@@ -3,7 +3,7 @@ import { handWorker } from '../../e2e/support/hand-worker.ts';
 import { setUpOperations } from '../../e2e/support/operations.ts';
 import { compactMetrics } from '../metrics/maintenance.ts';
 import { createRecorder } from '../metrics/recorder.ts';
-import { clearsIn } from './pace.ts';
+import { clearsAtRate, clearsIn } from './pace.ts';
 
 const falling = { perMinute: 600, peak: { waiting: 1100, agoMs: 60_000 } };
 
@@ -50,4 +50,14 @@ test('a queue shows its trend by the minute and its time to clear', async () => 
   expect(perMinute).toBeLessThanOrEqual(36);
   expect(clearsInMs).toBeGreaterThanOrEqual(300_000);
   expect(clearsInMs).toBeLessThan(600_000);
+});
+
+test('under a rate limit, a queue clears at that rate less its arrivals, though nothing has moved for a minute', () => {
+  const clears = (waiting: number | null, ended: number, behind = 600) =>
+    clearsAtRate({ waiting: 600 }, { minuteAgo: { waiting, ended } }, { perMinute: 10, behind });
+  expect(clears(600, 0)).toBe(60 * 60_000);
+  expect(clears(null, 0)).toBe(60 * 60_000);
+  expect(clears(895, 300)).toBe(120 * 60_000);
+  expect(clears(590, 0)).toBe('not_clearing');
+  expect(clears(600, 0, 20)).toBe(2 * 60_000);
 });

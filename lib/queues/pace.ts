@@ -8,6 +8,8 @@ import type { QueueStatus } from '../overview/types.ts';
 export interface Pace extends Pick<QueueStatus, 'perMinute' | 'trend'> {
   /** Its longest backlog in the last minute or so. */
   peak: { waiting: number; agoMs: number } | null;
+  /** Its backlog as the latest minute began, and the jobs that have ended since. */
+  minuteAgo: { waiting: number | null; ended: number };
 }
 
 const trendMinutes = 15;
@@ -36,6 +38,20 @@ export function clearsIn(
   return Math.round((waiting * peak.agoMs) / (peak.waiting - waiting));
 }
 
+/**
+ * A rate limit starts jobs in bursts, with minutes or hours between, so the drain rate is taken from the limit and
+ * not measured. `behind` is how many jobs wait for that limit, in any queue.
+ */
+export function clearsAtRate(
+  { waiting }: Pick<QueueStatus, 'waiting'>,
+  { minuteAgo }: Pick<Pace, 'minuteAgo'>,
+  { perMinute, behind }: { perMinute: number; behind: number },
+): QueueStatus['clearsInMs'] {
+  const arrived = minuteAgo.waiting === null ? 0 : Math.max(0, waiting - minuteAgo.waiting + minuteAgo.ended);
+  const gain = perMinute - arrived * Math.min(1, behind / waiting);
+  return gain > 0 ? Math.round((60_000 * behind) / gain) : 'not_clearing';
+}
+
 /** Reads the pace of many queues at once, and returns a look-up by name. */
 export async function readPaces(sql: Queryable, names: string[]): Promise<(name: string) => Pace> {
   // Minutes start at a bucket's edge, so the latest is from 50 to 60 seconds long.
@@ -49,7 +65,7 @@ export async function readPaces(sql: Queryable, names: string[]): Promise<(name:
   const samples = sql`(
     select name as queue, bucket, sampled_at, waiting::float8 / samples as waiting from weir.gauges
     where step = ${finestStep} and scope = 'queue' and bucket >= ${edge} - interval '80 seconds')`;
-  const [minutes, peaks] = await Promise.all([
+  const [minutes, peaks, starts] = await Promise.all([
     sql<{ owner: string; minute: number; ended: number; latestSeconds: number }[]>`
       select owner, (${trendMinutes} + floor(date_part('epoch', at - ${edge}) / 60))::int as minute,
         sum(ended)::float8 as ended, 60 - date_part('epoch', ${edge} - now()) as latest_seconds
@@ -58,20 +74,34 @@ export async function readPaces(sql: Queryable, names: string[]): Promise<(name:
       select distinct on (owner) owner, sum(waiting) as waiting,
         1000 * date_part('epoch', now() - max(sampled_at)) as ago_ms
       from ${ownedBy(sql, 'queue', names, samples)} s group by owner, bucket order by owner, 2 desc, bucket desc`,
+    sql<{ owner: string; waiting: number }[]>`
+      select owner, sum(waiting) as waiting from ${ownedBy(sql, 'queue', names, samples)} s
+      where bucket = ${edge} - interval '70 seconds' group by owner`,
   ]);
 
-  const idle = (): Pace => ({ perMinute: 0, trend: Array(trendMinutes).fill(0), peak: null });
+  const idle = (): Pace => ({
+    perMinute: 0,
+    trend: Array(trendMinutes).fill(0),
+    peak: null,
+    minuteAgo: { waiting: null, ended: 0 },
+  });
   const paces = new Map(names.map((name) => [name, idle()]));
   for (const { owner, minute, ended, latestSeconds } of minutes) {
     const pace = paces.get(owner);
     if (!pace || minute < 0 || minute >= trendMinutes) continue;
     const latest = minute === trendMinutes - 1;
     pace.trend[minute] = latest ? Math.round((60 * ended) / latestSeconds) : ended;
-    if (latest) pace.perMinute = (60 * ended) / latestSeconds;
+    if (!latest) continue;
+    pace.perMinute = (60 * ended) / latestSeconds;
+    pace.minuteAgo.ended = ended;
   }
   for (const { owner, waiting, agoMs } of peaks) {
     const pace = paces.get(owner);
     if (pace) pace.peak = { waiting, agoMs };
+  }
+  for (const { owner, waiting } of starts) {
+    const pace = paces.get(owner);
+    if (pace) pace.minuteAgo.waiting = waiting;
   }
   return (name) => paces.get(name) ?? idle();
 }

@@ -1,9 +1,9 @@
 import type { Queryable } from '../db/connect.ts';
 import { earlyJobs } from '../jobs/backlog.ts';
 import type { ScopeReader } from '../limits/names.ts';
-import { ownedBy, readStatuses } from '../limits/status.ts';
-import type { QueueStatus } from '../overview/types.ts';
-import { clearsIn, readPaces } from './pace.ts';
+import { ownedBy, readBacklogs, readStatuses } from '../limits/status.ts';
+import type { GroupStatus, QueueStatus } from '../overview/types.ts';
+import { clearsAtRate, clearsIn, readPaces } from './pace.ts';
 
 /** A queue exists while the config names it or any job of it is kept. */
 export const queueReader: ScopeReader<QueueStatus> = {
@@ -15,6 +15,11 @@ export const queueReader: ScopeReader<QueueStatus> = {
   alsoKnown: (sql) => [sql`select name from weir.rollups where scope = 'queue'`],
   statuses: readQueues,
 };
+
+const throttlingGroup = ({ heldBackBy }: GroupStatus) =>
+  heldBackBy?.reason === 'rate_limit' && heldBackBy.blocker?.scope === 'group'
+    ? heldBackBy.blocker.name
+    : undefined;
 
 async function readQueues(sql: Queryable, names: string[]): Promise<QueueStatus[]> {
   if (names.length === 0) return [];
@@ -29,7 +34,11 @@ async function readQueues(sql: Queryable, names: string[]): Promise<QueueStatus[
       from ${ownedBy(sql, 'queue', names, totals)} c group by owner`,
   ]);
   const countsOf = new Map(counts.map((row) => [row.owner, row]));
+  const groups = statuses.flatMap((status) => throttlingGroup(status) ?? []);
+  const backlogs = groups.length > 0 ? await readBacklogs(sql, 'group', groups) : [];
   return statuses.map((status) => {
+    const perMinute = status.throttledPerMinute;
+    const behind = backlogs.find(({ name }) => name === throttlingGroup(status))?.waiting ?? status.waiting;
     const pace = paceOf(status.name);
     const { scheduled = 0, failed = 0 } = countsOf.get(status.name) ?? {};
     return {
@@ -38,7 +47,7 @@ async function readQueues(sql: Queryable, names: string[]): Promise<QueueStatus[
       failed,
       perMinute: pace.perMinute,
       trend: pace.trend,
-      clearsInMs: clearsIn(status, pace),
+      clearsInMs: perMinute ? clearsAtRate(status, pace, { perMinute, behind }) : clearsIn(status, pace),
     };
   });
 }
