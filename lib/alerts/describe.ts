@@ -15,7 +15,7 @@ const waits = (jobs: number) => `${counted(jobs, 'job')} ${jobs === 1 ? 'is' : '
 const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 /** A finding in plain words, with the screen that deals with it. */
-export function describe(finding: Finding): Description {
+export function describeFinding(finding: Finding): Description {
   switch (finding.kind) {
     case 'no_worker':
       return {

@@ -1,5 +1,5 @@
 import { counted, figure, roughly } from '../operations/wording.ts';
-import { describe } from './describe.ts';
+import { describeFinding } from './describe.ts';
 import { alertKinds } from './kinds.ts';
 import type { Alert, AlertEvent, Message } from './types.ts';
 
@@ -27,7 +27,7 @@ export function composeMessage(
       (a, b) => alertKinds.indexOf(a.kind) - alertKinds.indexOf(b.kind) || Number(a.id) - Number(b.id),
     )
     .map(({ id, kind, subject, openedAt, finding }) => {
-      const { title, text, path } = describe(finding);
+      const { title, text, path } = describeFinding(finding);
       return {
         id,
         kind,

@@ -2,7 +2,7 @@ import type { Fragment } from 'postgres';
 import type { Queryable } from '../db/connect.ts';
 import { onlyRow } from '../operations/snapshot.ts';
 import { dashboardUrl } from './announce.ts';
-import { describe } from './describe.ts';
+import { describeFinding } from './describe.ts';
 import { currentChannels } from './release.ts';
 import { isSilenced, readSilences } from './silences.ts';
 import { readThresholds } from './thresholds.ts';
@@ -21,7 +21,7 @@ export async function readAlerts(sql: Queryable, where: Fragment, limit: number)
           select channel, bool_or(delivered_at is not null) as heard from weir.alert_deliveries
           where alert_ids @> array[alert.id] group by channel) by_channel) channels
     order by id desc`;
-  return rows.map((row) => ({ ...row, ...describe(row.finding) }));
+  return rows.map((row) => ({ ...row, ...describeFinding(row.finding) }));
 }
 
 /** The deliveries that pass a test, the newest first. */

@@ -1,4 +1,4 @@
-import { describe } from '../../../lib/alerts/describe.ts';
+import { describeFinding } from '../../../lib/alerts/describe.ts';
 import { jobStates } from '../../../lib/jobs/types.ts';
 import { counted, figure, roughly } from '../../../lib/operations/wording.ts';
 import type { Attention, Overview } from '../../../lib/overview/types.ts';
@@ -20,7 +20,7 @@ export function attentionSentence(item: Attention): string {
     case 'undelivered':
       return `Alerts are not reaching the channel "${item.channel}". ${item.error} Fix it, then run \`weir alerts test\`.`;
     default: {
-      const { title, text } = describe(item);
+      const { title, text } = describeFinding(item);
       return `${title}. ${text}`;
     }
   }
