@@ -9,7 +9,7 @@ import { Unavailable } from '../shell/unavailable.tsx';
 import { Card } from '../ui/card.tsx';
 import { formatDuration, formatNumber } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
-import { type Batch, BatchBar, BatchStatus, percentDone } from './batch.tsx';
+import { type Batch, BatchBar, BatchStatus, countDone, percentDone } from './batch.tsx';
 import { BatchActions } from './batch-actions.tsx';
 import { BatchMembers } from './batch-members.tsx';
 
@@ -26,9 +26,9 @@ function Progress({ batch }: { batch: Batch }) {
       <div className="flex flex-wrap items-baseline gap-x-2.5">
         <span className="font-semibold text-2xl tabular-nums tracking-tight">{percentDone(batch)}</span>{' '}
         <p className="mr-auto min-w-0 text-muted">
-          {formatNumber(total - pending)} of {formatNumber(total)}{' '}
+          {formatNumber(countDone(batch))} of {formatNumber(total)}{' '}
           <NameLink href={jobsPath({ name: jobName })} name={jobName} inSentence className="text-ink" />{' '}
-          {total === 1 ? 'job' : 'jobs'} finished
+          {total === 1 ? 'job' : 'jobs'} {pending > 0 ? 'finished' : 'completed'}
         </p>
         <p className="text-muted @max-2xl:w-full">
           Created <RelativeTime at={createdAt} />

@@ -10,8 +10,13 @@ export type Batch = Wire<StoredBatch>;
 /** Each status has the word and colour of the job state of that name. */
 export const statusLabel = (status: StatusName): string => stateLooks[status].label;
 
+/** The members that have finished or, once all have, that completed: a cancelled batch is not 100% done. */
+export const countDone = ({ total, pending, completed }: Batch): number =>
+  pending > 0 ? total - pending : completed;
+
 /** Rounded down, so that it says 100% only when it is. */
-export const percentDone = ({ progress }: Batch): string => `${Math.floor(progress * 100)}%`;
+export const percentDone = (batch: Batch): string =>
+  `${batch.total > 0 ? Math.floor((100 * countDone(batch)) / batch.total) : 100}%`;
 
 /** Where a batch stands, in a word. */
 export function BatchStatus({ batch }: { batch: Batch }) {

@@ -106,7 +106,7 @@ function NoBatches({ filtered }: { filtered: boolean }) {
   if (filtered) return <Empty title="No batch matches">Choose another status, or search for less.</Empty>;
   return (
     <Empty title="No batches yet">
-      Enqueue jobs with <Code>weir.enqueueBatch(job, inputs)</Code> to follow, cancel and retry them as one.
+      Enqueue jobs with <Code>weir.enqueueBatch()</Code> to follow, cancel and retry them as one.
     </Empty>
   );
 }

@@ -16,7 +16,7 @@ test('a batch with failures is found, inspected and retried until it succeeds', 
   await page.getByRole('link', { name }).click();
 
   const progress = page.getByRole('region', { name: 'Progress' });
-  await expect(progress).toContainText('4 of 4 sync-invoice jobs finished');
+  await expect(progress).toContainText('3 of 4 sync-invoice jobs completed');
   await expect(progress).toContainText('not enqueued');
   await page.getByRole('button', { name: 'Failed 1' }).click();
   await expect(page.getByRole('table', { name: 'Jobs' })).toContainText('503 <b>Service</b> Unavailable');
