@@ -6,5 +6,5 @@ returns setof weir.finished language sql stable as $$
   where hashtextextended(name, hashtextextended(queue, hashtextextended(state, 0)))
       = hashtextextended(p_name, hashtextextended(p_queue, hashtextextended(p_state, 0)))
     -- Written so that the planner does not count the same condition twice and expect almost no rows.
-    and (array[state, queue, name] is distinct from array[p_state, p_queue, p_name]) is false
+    and coalesce(state = p_state and queue = p_queue and name = p_name, false)
 $$;
