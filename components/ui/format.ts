@@ -52,7 +52,9 @@ export const formatEstimate = (ms: number): string =>
 export function formatRelative(at: string, now: number): string {
   const distance = Math.abs(Date.parse(at) - now);
   if (distance < 1_000) return 'just now';
-  const unit = [86_400_000, 3_600_000, 60_000].find((size) => distance >= size) ?? 1_000;
+  // Whole days are used only from two on, or 38 hours would read as 24.
+  const unit =
+    distance >= 172_800_000 ? 86_400_000 : ([3_600_000, 60_000].find((size) => distance >= size) ?? 1_000);
   const text = formatDuration(Math.floor(distance / unit) * unit);
   return Date.parse(at) > now ? `in ${text}` : `${text} ago`;
 }

@@ -12,7 +12,7 @@ import type { Handler } from './handlers.ts';
 import { abortJob, type HeldJob, holdChains } from './held-job.ts';
 import type { RunEnvironment } from './run-job.ts';
 import { Slots } from './slots.ts';
-import { leaseTiming, tickMs } from './timing.ts';
+import { leaseTiming, runLoadMs, tickMs } from './timing.ts';
 import type { Vitals } from './vitals.ts';
 
 /** Decides when a runner takes jobs, as `weir-queue/testing` does. */
@@ -154,7 +154,10 @@ export class Runner extends EventEmitter<RunnerEvents> {
     else this.slots.add(chains);
     this.starting[channel] = reply.status === 'applied' ? reply.starting : reply.status === 'replayed';
     // Their rate limits' windows run from the next exchange, so the sooner it is made the less of the rate is lost.
-    if (claimed && this.starting[channel]) this.couriers[channel].wake();
+    if (claimed && this.starting[channel]) {
+      this.tellOfStarts(channel);
+      setTimeout(() => this.tellOfStarts(channel), runLoadMs).unref();
+    }
 
     if (reply.status === 'applied') {
       const admitsMore = channel === 0 && this.options.admission.hear(reply.promisedByOthers);
@@ -166,6 +169,10 @@ export class Runner extends EventEmitter<RunnerEvents> {
     }
     if (this.settled) this.slots.startAlone();
     this.checkEnd(now);
+  }
+
+  private tellOfStarts(channel: Channel): void {
+    if (this.starting[channel]) this.couriers[channel].wake();
   }
 
   private closeCouriers(): void {
@@ -185,7 +192,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
     this.options.vitals.heartbeat = now;
     this.checkLease(now);
     this.slots.tick(now);
-    for (const [channel, courier] of this.couriers.entries()) if (this.starting[channel]) courier.wake();
+    for (const channel of [0, 1] as const) this.tellOfStarts(channel);
     if (now >= this.interruptAt) {
       const reason = new DOMException('The worker is stopping; the job will run again.', 'AbortError');
       for (const job of this.slots.runningJobs) abortJob(job, 'interrupted', reason);

@@ -1,6 +1,9 @@
 /** How often the runner and its guard look at the clock. */
 export const tickMs = 100;
 
+/** A step's run has usually been read, and its handler called, this long after its claim. */
+export const runLoadMs = 15;
+
 /** The times that follow from the lease's length. */
 export function leaseTiming(leaseMs: number) {
   return {
