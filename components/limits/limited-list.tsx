@@ -1,4 +1,3 @@
-import { Search } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Page } from '@/lib/jobs/types.ts';
@@ -9,9 +8,10 @@ import { useLive } from '../data/use-live.ts';
 import { useSettled } from '../data/use-settled.ts';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card } from '../ui/card.tsx';
-import { Input, Select } from '../ui/fields.tsx';
+import { Select } from '../ui/fields.tsx';
 import { isolate } from '../ui/format.ts';
 import { Pager } from '../ui/pager.tsx';
+import { SearchInput } from '../ui/search-input.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { scopeTitles } from './subject.ts';
@@ -50,19 +50,12 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
           <option value="name">By name</option>
           <option value="busiest">Busiest first</option>
         </Select>
-        <span className="relative w-64 max-sm:w-[calc(100vw-11rem)]">
-          <Search className="pointer-events-none absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-muted" />
-          <Input
-            type="search"
-            compact
-            aria-label={`Search ${scope}s`}
-            placeholder={`Search ${scope}s…`}
-            className="pl-8"
-            maxLength={200}
-            value={typed}
-            onChange={(event) => setParams({ search: event.target.value, cursor: null })}
-          />
-        </span>
+        <SearchInput
+          label={`Search ${scope}s`}
+          className="w-64 max-sm:w-[calc(100vw-11rem)]"
+          value={typed}
+          onChange={(text) => setParams({ search: text, cursor: null })}
+        />
       </ScreenHeader>
       <Card>
         <Loaded live={live}>

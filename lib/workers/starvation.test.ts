@@ -135,7 +135,7 @@ test('tickets that are too costly are not read again by every claim', async () =
         (await tx`select pg_stat_get_xact_tuples_returned('weir.ready_lane_id_ticket_pk'::regclass) n`)[0].n,
       );
     const before = await count();
-    await tx`select weir.exchange(${worker.workerId}, 0, ${worker.version}, '{}', '{}', '{}', '[]', null, false, ${JSON.stringify(appetite)}::text::json)`;
+    await tx`select weir.exchange(${worker.workerId}, 0, ${worker.version}, '{}', '{}', '{}', '[]', null, false, ${JSON.stringify(appetite)}::text::json, null, null, null)`;
     return (await count()) - before;
   });
   expect(read).toBeGreaterThan(0);
