@@ -72,11 +72,11 @@ await withStack(size, async (stack) => {
     );
   }
 
-  const [version] = await stack.sql`show server_version`;
+  const [version] = await stack.sql`select current_setting('server_version') as name`;
   const sizes = Object.entries(sizesFor(size)).map(([name, value]) => `${name} ${figure(value)}`);
   console.log(`
 Sizes: ${sizes.join('; ')}. Rounds: ${rounds}; drains: ${drains} of ${figure(drain)} jobs.
-Node ${process.versions.node}, Postgres ${version?.server_version}, ${availableParallelism()} cores of ${cpus()[0]?.model}.`);
+Node ${process.versions.node}, Postgres ${version?.name}, ${availableParallelism()} cores of ${cpus()[0]?.model}.`);
 
   if (values.keep) {
     console.error(`Ctrl-C ends it.\nDatabase: ${stack.url}\nAPI: ${stack.api}\nToken: ${stack.token}`);
