@@ -1,14 +1,15 @@
 import { optionsObject } from '../config/validate.ts';
-import type { Queryable } from '../db/connect.ts';
+import type { Queryable, Sql } from '../db/connect.ts';
 import { groupReader } from '../groups/reader.ts';
 import { readBacklog } from '../jobs/backlog.ts';
 import { countByHandler, sumByState } from '../jobs/counts.ts';
 import { findNames } from '../limits/names.ts';
 import { isPattern } from '../limits/status.ts';
 import { defineOperation } from '../operations/operation.ts';
-import { onlyRow } from '../operations/snapshot.ts';
+import { inSnapshot, onlyRow } from '../operations/snapshot.ts';
 import { readPoolSummaries } from '../pools/summary.ts';
 import { queueReader } from '../queues/reader.ts';
+import { monotonicMs } from '../workers/clock.ts';
 import { findAttention } from './attention.ts';
 import type { Overview } from './types.ts';
 
@@ -18,52 +19,81 @@ const shownGroups = 5;
 /** More groups are read than shown, because any of them may need attention. */
 const examinedGroups = 10;
 
+/** With this many groups a reading is costly, so every tab that asks within a second gets the same one. */
+const manyGroups = 10_000;
+const sharedForMs = 1000;
+
+const shared = new WeakMap<Sql, { at: number; costly: boolean; reading: Promise<Overview> }>();
+
 /** The whole system at a glance. */
 export const getOverview = defineOperation({
   name: 'overview.get',
   role: 'viewer',
   input: optionsObject({}),
-  run: ({ sql }): Promise<Overview> => readBacklog(sql, readOverview),
+  async run({ sql }): Promise<Overview> {
+    const last = shared.get(sql);
+    if (last?.costly && monotonicMs() - last.at < sharedForMs) return last.reading;
+    const latest = { at: monotonicMs(), costly: last?.costly ?? false, reading: readOverview(sql) };
+    shared.set(sql, latest);
+    const overview = await latest.reading;
+    latest.costly = overview.activeGroups >= manyGroups;
+    return overview;
+  },
 });
 
-async function readOverview(sql: Queryable): Promise<Overview> {
+async function readOverview(sql: Sql): Promise<Overview> {
+  // Each half passes over every lane, so they go side by side on two connections.
+  const [{ known, early }, { counts, now, slots, activeGroups, groups, pools }] = await Promise.all([
+    readBacklog(sql, readKnownQueues),
+    readBacklog(sql, readLoad),
+  ]);
+
+  // The counts name every queue with jobs, which spares another pass over the lanes.
+  const load = new Map(known.map((name) => [name, 0]));
+  for (const { state, queue, jobs } of counts) {
+    if (state === 'waiting' || state === 'running') load.set(queue, (load.get(queue) ?? 0) + jobs);
+  }
+  const shown = [...load]
+    .filter(([name]) => !isPattern(name))
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, shownQueues)
+    .map(([name]) => name)
+    .sort();
+
+  return inSnapshot(sql, async (tx) => {
+    const unread = shown.filter((name) => !early.some((queue) => queue.name === name));
+    const read = [...early, ...(await queueReader.statuses(tx, unread))];
+    const queues = shown.flatMap((name) => read.find((queue) => queue.name === name) ?? []);
+    return {
+      now,
+      attention: await findAttention(tx, { counts, queues, groups }),
+      jobs: sumByState(counts),
+      slots,
+      pools,
+      queues,
+      busiestGroups: groups.filter(({ waiting, running }) => waiting + running > 0).slice(0, shownGroups),
+      activeGroups,
+    };
+  });
+}
+
+/** The queues that are known without counting jobs and, unless some must be left out, their statuses. */
+async function readKnownQueues(sql: Queryable) {
+  const names = await findNames(sql, queueReader, { limit: 1000, withoutBacklog: true });
+  const known = names.filter((name) => !isPattern(name));
+  return { known, early: known.length <= shownQueues ? await queueReader.statuses(sql, known) : [] };
+}
+
+async function readLoad(sql: Queryable) {
   const [counts, { now, ...slots }, { activeGroups, busiest }, pools] = await Promise.all([
     countByHandler(sql),
     readSlots(sql),
     readActiveGroups(sql),
     readPoolSummaries(sql),
   ]);
-
-  // The counts name every queue with jobs, which spares another pass over the lanes.
-  const load = new Map<string, number>();
-  for (const name of await findNames(sql, queueReader, { limit: 1000, withoutBacklog: true }))
-    load.set(name, 0);
-  for (const { state, queue, jobs } of counts) {
-    if (state === 'waiting' || state === 'running') load.set(queue, (load.get(queue) ?? 0) + jobs);
-  }
-  const names = [...load].filter(([name]) => !isPattern(name)).sort(([, a], [, b]) => b - a);
-  const [queues, groups] = await Promise.all([
-    queueReader.statuses(
-      sql,
-      names
-        .slice(0, shownQueues)
-        .map(([name]) => name)
-        .sort(),
-    ),
-    groupReader.statuses(sql, busiest),
-  ]);
-
+  const groups = await groupReader.statuses(sql, busiest);
   groups.sort((a, b) => b.costInUse - a.costInUse || b.waiting - a.waiting);
-  return {
-    now,
-    attention: await findAttention(sql, { counts, queues, groups }),
-    jobs: sumByState(counts),
-    slots,
-    pools,
-    queues,
-    busiestGroups: groups.filter(({ waiting, running }) => waiting + running > 0).slice(0, shownGroups),
-    activeGroups,
-  };
+  return { counts, now, slots, activeGroups, groups, pools };
 }
 
 async function readSlots(sql: Queryable) {
