@@ -1,42 +1,12 @@
-import { once } from 'node:events';
-import { type AddressInfo, createConnection, createServer, type Socket } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { startOwnServer } from './support/own-server.ts';
+import { startProxy } from './support/proxy.ts';
 import { createApp, shortLeaseMs } from './support/scripted/app.ts';
 import { peak } from './support/scripted/trace.ts';
 
 const limited = {
   jobs: { job: { concurrencyLimit: 8, maxAttempts: 2, backoff: 0 }, free: { maxAttempts: 1 } },
 };
-
-/** A proxy on loopback that cuts the connection in place of passing on the replies that `drops` picks. */
-async function startProxy(databaseUrl: string, drops: (reply: string) => boolean = () => false) {
-  const url = new URL(databaseUrl);
-  const target = { host: url.hostname, port: Number(url.port) };
-  const sockets = new Set<Socket>();
-  let down = false;
-  const proxy = createServer({ noDelay: true }, (client) => {
-    if (down) return void client.destroy();
-    const server = createConnection({ ...target, noDelay: true });
-    const cut = () => {
-      for (const socket of [client, server]) sockets.delete(socket.destroy());
-    };
-    for (const socket of [client, server]) sockets.add(socket.on('error', cut).on('close', cut));
-    client.pipe(server);
-    server.on('data', (data) => (drops(data.toString('latin1')) ? cut() : client.write(data)));
-  });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  const setDown = (value: boolean) => {
-    down = value;
-    if (down) for (const socket of sockets) socket.destroy();
-  };
-  onTestFinished(() => {
-    setDown(true);
-    proxy.close();
-  });
-  url.port = String((proxy.address() as AddressInfo).port);
-  return { databaseUrl: url.href, setDown };
-}
 
 test('a restart of Postgres under load loses nothing and repeats nothing', async () => {
   const server = await startOwnServer();
@@ -70,6 +40,7 @@ test('a reply that is lost after its commit strands no job and repeats none', as
     if (drop) dropped++;
     return drop;
   });
+  onTestFinished(proxy.close);
   const limitedIds = await app.enqueueMany('job', 60, ['sleep 5, fail oops', 'sleep 5']);
   const quickIds = await app.enqueueMany('free', 6000);
   app.work([], proxy);
@@ -87,6 +58,7 @@ test('a reply that is lost after its commit strands no job and repeats none', as
 test('a worker that is cut off stops its handlers before the lease ends, and the host recovers unaided', async () => {
   const app = await createApp({ ...limited, lease: shortLeaseMs });
   const proxy = await startProxy(app.url);
+  onTestFinished(proxy.close);
   const ids = [
     await app.enqueue('free', ['until never', '']),
     await app.enqueue('free', ['deafUntil never', '']),
@@ -105,6 +77,7 @@ test('a worker that is cut off stops its handlers before the lease ends, and the
 test('a shutdown with the database away still ends', async () => {
   const app = await createApp({ shutdownGrace: 100 });
   const proxy = await startProxy(app.url);
+  onTestFinished(proxy.close);
   const id = await app.enqueue('job', 'until never');
   const host = app.work([], proxy);
   await app.started(id);
