@@ -117,6 +117,10 @@ test('while Postgres is stopped every screen keeps its data and says its age; th
   const database = await startOwnServer();
   const stack = await startStack({ workers: false, database });
   const complaints: string[] = [];
+  context.on('console', (line) => {
+    if (['error', 'warning'].includes(line.type()) && !line.text().includes('503'))
+      complaints.push(line.text());
+  });
   context.on('weberror', (fault) => complaints.push(fault.error().message));
   try {
     await stack.weir.enqueueMany('work', Array(37).fill({}), { queue: 'unserved' });

@@ -205,3 +205,12 @@ test('every change of access is audited, and no secret is stored anywhere', asyn
     'users.remove',
   ]);
 });
+
+test('an admin can neither demote nor remove themselves', async () => {
+  await app.asAdmin(userOperations.update, { email, role: 'admin' });
+  const cookie = cookiesOf(await signIn());
+  const path = `/api/v1/users/${email}`;
+  expect((await app.send('PATCH', path, { cookie, body: { role: 'viewer' } })).status).toBe(409);
+  expect((await app.send('DELETE', path, { cookie })).status).toBe(409);
+  expect(await who(cookie)).toEqual({ name: email, role: 'admin' });
+});
