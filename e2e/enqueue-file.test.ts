@@ -32,6 +32,7 @@ test('a file is enqueued whole or not at all, and an error names its line', asyn
   expect(await enqueue(`--file - ${keyed}`, '{"id":1}\n\n{}')).toMatch(
     /^1 .*line 3 of standard input: .*field id/,
   );
+  expect(await enqueue('--file -', '\n')).toMatch(/^1 .*standard input is empty/);
   await counted({ waiting: 0 });
 
   expect(await enqueue('--file good.jsonl --idempotency-key-from id --tag import')).toBe(

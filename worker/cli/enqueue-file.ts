@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
+import { isUtf8 } from 'node:buffer';
+import { createReadStream, statSync } from 'node:fs';
 import bytes from 'bytes';
 import { WeirError } from '../../lib/errors.ts';
 import type { Enqueued } from '../../lib/jobs/enqueue.ts';
@@ -7,26 +8,31 @@ import { submitJobs } from '../../lib/jobs/submit-many.ts';
 import { counted, figure } from '../../lib/operations/wording.ts';
 import { findConfig, findDefaultConfig, loadConfig } from '../load-config.ts';
 import { operate } from './operate.ts';
-import { readStdin } from './read-stdin.ts';
 import { type NumberedInput, refuseLine, splitInputs } from './split-inputs.ts';
 
 /** All or nothing means all in memory, where the parsed inputs take several times their text. */
 const largestFile = 256 * 1024 * 1024;
 
-async function readText(path: string): Promise<string> {
-  if (path === '-') return readStdin();
-  const found = await stat(path).catch(() => undefined);
-  if (!found || found.isDirectory()) throw new WeirError('invalid', `There is no file at ${path}.`);
-  if (found.size > largestFile) {
-    const message = `${path} is ${bytes(found.size)}, over the limit of ${bytes(largestFile)}. Split it into parts.`;
-    throw new WeirError('invalid', message);
+async function readText(path: string, source: string): Promise<string> {
+  const refuse = (problem: string) =>
+    new WeirError('invalid', `Nothing was enqueued, because ${source} ${problem}`);
+  if (path !== '-' && (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)) {
+    throw refuse('is not a file.');
   }
-  const content = await readFile(path);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(content);
-  } catch {
-    throw new WeirError('invalid', `${path} is not UTF-8. Save or convert it as UTF-8.`);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
+    size += chunk.length;
+    if (size > largestFile) throw refuse(`is over the limit of ${bytes(largestFile)}. Split it into parts.`);
+    chunks.push(chunk);
   }
+  const content = Buffer.concat(chunks);
+  // UTF-16 without a mark is valid UTF-8, with a NUL for every other byte.
+  if (!isUtf8(content) || content.includes(0)) throw refuse('is not UTF-8. Save or convert it as UTF-8.');
+  const text = new TextDecoder().decode(content);
+  // An export that failed must not look like one that found nothing.
+  if (text.trim() === '') throw refuse('is empty. If there are no inputs, write [].');
+  return text;
 }
 
 /** Without this, an input that its schema refuses would be enqueued with the rest, and fail in a worker. */
@@ -66,11 +72,7 @@ export async function enqueueFile(
   fields: Record<string, unknown>,
 ): Promise<void> {
   const source = path === '-' ? 'standard input' : path;
-  const text = await readText(path);
-  if (text.slice(0, 4).includes('\0')) {
-    throw new WeirError('invalid', `${source} is not UTF-8. Save or convert it as UTF-8.`);
-  }
-  const inputs = splitInputs(source, text);
+  const inputs = splitInputs(source, await readText(path, source));
   await checkSchema(name, source, inputs, config);
 
   const nameTheLine = (error: unknown): never => {

@@ -34,6 +34,9 @@ test.each([
   ['[\n{"a":1},\n{\n"a":\noops\n}]', 3, 'not JSON'],
   ['[\n{"a":1}\n{"a":2}]', 3, 'comma is missing'],
   ['[\n{"a":1},\n{"a":2}', 3, 'cut short'],
+  ['{"a":"//"}\n{"a":NaN}', 2, 'no NaN'],
+  ['// Monday\n{"a":1}', 1, 'no comments'],
+  ['{"a":1}\n{"a":2,}', 2, 'Remove the comma'],
   ['[\n1]\n[\n2]', 3, 'more follows'],
   ['name,email\nada,ada@example.com', 1, 'not JSON'],
 ])('%j is refused at line %i', (text, line, words) => {

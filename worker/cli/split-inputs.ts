@@ -14,6 +14,16 @@ export function refuseLine(source: string, line: number, problem: string): WeirE
 
 const lineBreaks = (text: string) => text.match(/\n/g)?.length ?? 0;
 
+/** What other tools allow and JSON does not, as it shows outside strings. */
+const commonMistakes: [RegExp, string][] = [
+  [/[“”]/, 'Use straight quotes, not curly ones.'],
+  [/^```/, 'Remove the Markdown fence.'],
+  [/\/[/*]|#/, 'JSON has no comments.'],
+  [/\b(NaN|Infinity)\b/, 'JSON has no NaN or Infinity. Write null.'],
+  [/,\s*[}\]]/, 'Remove the comma before the closing bracket.'],
+  [/'/, 'Text goes in double quotes.'],
+];
+
 function decode(source: string, line: number, json: string): NumberedInput {
   try {
     return { line, value: decodeJson(json) };
@@ -21,9 +31,10 @@ function decode(source: string, line: number, json: string): NumberedInput {
     const { message } = error as Error;
     if (error instanceof WeirError) throw refuseLine(source, line, message);
     const [, reason = message, position = 0] = /^(.*?)(?: in JSON)? at position (\d+)/s.exec(message) ?? [];
-    const advice = /[“”]/.test(json) ? ' Use straight quotes, not curly ones.' : '';
+    const outsideStrings = json.replace(/\\./g, '').replace(/"[^"]*"/g, '""');
+    const [, advice = ''] = commonMistakes.find(([sign]) => sign.test(outsideStrings)) ?? [];
     const at = line + lineBreaks(json.slice(0, Number(position)));
-    throw refuseLine(source, at, `it is not JSON (${reason.replace(/\s+/g, ' ')}).${advice}`);
+    throw refuseLine(source, at, `it is not JSON (${reason.replace(/\s+/g, ' ')}). ${advice}`.trimEnd());
   }
 }
 
