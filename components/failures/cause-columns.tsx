@@ -19,7 +19,7 @@ export const causeColumns = (range: string | null): Column<Wire<CauseSummary>>[]
         title={message}
         className="group my-1 block rounded-sm -outline-offset-2"
       >
-        <span className="block truncate font-medium font-mono text-xs leading-5 decoration-line-strong underline-offset-4 group-hover:underline">
+        <span className="wrap-anywhere line-clamp-2 whitespace-normal font-medium font-mono text-xs leading-5 @2xl:line-clamp-1 decoration-line-strong underline-offset-4 group-hover:underline">
           <bdi>{message || 'No message'}</bdi>
         </span>{' '}
         <span className="block truncate text-muted text-xs leading-5">

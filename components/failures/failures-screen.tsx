@@ -41,7 +41,7 @@ export function FailuresScreen() {
     search || name || queue ? (
       <Empty title="No failure matches">The search looks in each cause’s handler and latest message.</Empty>
     ) : (
-      <Empty title="Nothing has failed">
+      <Empty title="No failed jobs">
         Jobs that run out of attempts gather here, grouped by handler and error.
       </Empty>
     );
@@ -49,7 +49,6 @@ export function FailuresScreen() {
   return (
     <>
       <ScreenHeader title="Failures">
-        <RangeSelect />
         <RetryFailed filter={{ name, queue }} disabled={typed !== '' || !live.data?.items.length}>
           Retry all
         </RetryFailed>
@@ -74,6 +73,10 @@ export function FailuresScreen() {
         <div className="flex min-w-0 gap-2 empty:hidden max-sm:w-full">
           {name && <Chip label="Handler" value={name} onClear={() => narrow({ name: null })} />}
           {queue && <Chip label="Queue" value={queue} onClear={() => narrow({ queue: null })} />}
+        </div>
+        <div className="ml-auto flex items-center gap-2 max-md:hidden">
+          <span className="text-muted">Trend</span>
+          <RangeSelect />
         </div>
       </search>
       <Card>

@@ -60,7 +60,7 @@ export function FilterInput({ field, filter, onChange }: FilterInputProps) {
       className={clsx(
         inputFrame,
         'relative flex h-7.5 min-w-0 items-center gap-2 pl-2.5 outline-accent -outline-offset-1 has-[input:focus]:outline-2 pointer-coarse:h-9',
-        field === 'input' ? 'col-span-2 xl:flex-[1.6]' : 'xl:flex-1',
+        field === 'input' ? 'sm:col-span-2 xl:flex-[1.6]' : 'xl:flex-1',
       )}
     >
       <label htmlFor={id} className="text-muted">

@@ -15,11 +15,14 @@ export function HandlerCharts({ filter: { name, queue, since } }: { filter: Jobs
     { everyMs: pollEveryMs(range), keepPrevious: true },
   );
   return (
-    <CardPair>
-      <ChartCard chart={charts.throughput} metrics={metrics} />
-      <div className="grid max-lg:hidden">
-        <ChartCard chart={charts.runtime} metrics={metrics} />
-      </div>
-    </CardPair>
+    // On a phone the jobs come first.
+    <div className="max-lg:order-last">
+      <CardPair>
+        <ChartCard chart={charts.throughput} metrics={metrics} />
+        <div className="grid max-lg:hidden">
+          <ChartCard chart={charts.runtime} metrics={metrics} />
+        </div>
+      </CardPair>
+    </div>
   );
 }

@@ -47,6 +47,7 @@ export function JobsScreen() {
           disabled={!page || (!cursor && !page.nextCursor && page.items.length === 0)}
         />
       </JobFilters>
+      {name && <HandlerCharts filter={filter} />}
       <Card>
         <Loaded live={live}>
           {({ items, nextCursor }) => (
@@ -71,7 +72,6 @@ export function JobsScreen() {
           onChange={(next) => setParams({ cursor: next }, { scroll: true })}
         />
       </div>
-      {name && <HandlerCharts filter={filter} />}
     </>
   );
 }

@@ -23,7 +23,7 @@ export function TimeSelect({ filter, onChange }: TimeProps) {
   const current = isCustom(filter) ? 'custom' : (filter.since ?? '');
   const anHourAgo = () => new Date(Math.floor(Date.now() / 60_000 - 60) * 60_000).toISOString();
   return (
-    <div className="max-sm:col-span-2 xl:w-38 xl:shrink-0">
+    <div className="sm:col-span-2 xl:w-38 xl:shrink-0">
       <Select
         aria-label="Time"
         className="h-7.5 pointer-coarse:h-9"

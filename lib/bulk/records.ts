@@ -30,6 +30,14 @@ export interface BulkRequest {
   cutoff?: Cutoff;
 }
 
+/** A cause's id tells a reader nothing, so its handler and message stand in for it. */
+async function describe(sql: Queryable, { filter, description }: ReturnType<typeof select>): Promise<string> {
+  if (filter.cause === undefined) return description;
+  const [cause] = await sql<{ words: string }[]>`
+    select name || ': ' || left(message, 60) as words from weir.causes where id = ${filter.cause}`;
+  return cause ? description.replace(`cause ${filter.cause}`, () => `cause “${cause.words}”`) : description;
+}
+
 const countingMs = 200;
 
 /** Starts the keys that hold only while their action runs. */
@@ -56,12 +64,13 @@ export async function recordBulkAction(
   const matched = counted?.exact ? counted.count : (cutoff.total ?? null);
   const total = request.sample ? Math.min(request.sample, matched ?? request.sample) : matched;
   const { filter } = endingBy(cutoff, selection);
+  const description = await describe(sql, selection);
   return onlyRow(
     await sql<BulkAction[]>`
       insert into weir.bulk_actions (verb, filter, cutoff, sample, total, key, actor, role, operation, description)
       values (${verb}, ${JSON.stringify(filter)}::text::jsonb, least(${cutoff.number}::bigint, nextval('weir.numbers')),
         ${request.sample ?? null}, ${total}, ${key}, ${actor.name}, ${actor.role}, ${action},
-        ${request.sample ? `a sample of ${selection.description}` : selection.description})
+        ${request.sample ? `a sample of ${description}` : description})
       on conflict (key) where key is not null do update set key = excluded.key
       returning ${bulkColumns(sql)}`,
   );

@@ -84,11 +84,23 @@ test('causes count their failed jobs through failing, retrying, deleting and pru
   expect(await weir.jobs.delete({ cause: shard.id })).toEqual({ count: 5 });
   expect(await sizes()).toEqual([26, 2]);
   expect(await weir.failures.get(shard.id)).toMatchObject({ jobs: 0, latest: null });
+  expect((await weir.bulk.list()).items[0].description).toMatch(
+    /^jobs with cause “sync: 503 from shard \d+”$/,
+  );
   const labels = ['30 sync jobs retried', '4 sync jobs retried', '5 sync jobs deleted'];
   const marked = async (input) =>
     (await call(operations.metrics.get, input)).changes.map(({ label }) => label);
   expect(await marked({ queue: 'default' })).toEqual(labels);
   expect(await marked({ handler: 'other' })).toEqual([]);
+
+  await sql`
+    insert into weir.footprints (name, bucket, runs, total_ms, alone_bytes)
+    values ('other', now() - interval '1 second', 1, 1, 5e9)`;
+  const ofOther = () => call(operations.metrics.get, { handler: 'other' });
+  await expect
+    .poll(async () => (await ofOther()).handlers)
+    .toMatchObject([{ name: 'other', failed: 2, completed: 0, memory: { bytes: 5e9, estimated: false } }]);
+  expect((await ofOther()).points.reduce((sum, point) => sum + point.failed, 0)).toBe(2);
 
   await sql`update weir.finished set finished_at = finished_at - interval '40 days'`;
   await sql`select weir.prune_jobs(1000)`;
