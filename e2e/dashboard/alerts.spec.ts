@@ -1,6 +1,6 @@
 import postgres from 'postgres';
 import { passAlerts } from '../../lib/alerts/pass.ts';
-import { secret, startReceiver } from '../support/receivers.ts';
+import { secret, startMailServer, startReceiver } from '../support/receivers.ts';
 import { test as base, expect, press } from './fixtures.ts';
 import { type Stack, startStack } from './stack.ts';
 
@@ -16,10 +16,15 @@ const test = base.extend<object, { receiver: Awaited<ReturnType<typeof startRece
   ],
   stack: [
     async ({ receiver }, use) => {
-      const channels = [{ type: 'webhook', name: 'pager', url: receiver.url, secret }];
+      const mail = await startMailServer();
+      const channels = [
+        { type: 'webhook', name: 'pager', url: receiver.url, secret },
+        { type: 'email', smtpUrl: mail.url, to: 'ops@example.com' },
+      ];
       const stack = await startStack({ alerts: { channels } });
       await use(stack);
       await stack.stop();
+      await mail.stop();
     },
     { scope: 'worker', timeout: 60_000 },
   ],
@@ -66,7 +71,7 @@ test('Was anyone told? Alerts shows who, and lets an operator test, silence and 
   await page.goto('/');
   await page.getByRole('link', { name: /^Alerts/ }).click();
   const alert = page.getByRole('listitem').filter({ hasText: '1 "sync-invoice" job failed' });
-  await expect(alert).toContainText('Told pager', { timeout: 20_000 });
+  await expect(alert).toContainText('Told email, pager', { timeout: 20_000 });
   await expect(alert).toContainText('503 <b>Service</b> Unavailable');
   await expect(page.getByRole('table', { name: 'Deliveries' })).toContainText('Delivered');
   const sent = receiver.messages().flatMap(({ alerts }) => alerts);
@@ -79,7 +84,9 @@ test('Was anyone told? Alerts shows who, and lets an operator test, silence and 
   await press(page, 'Send a test to pager');
   await expect(channels).toContainText('The receiver answered 404 Not Found.');
   await press(page, 'Send a test to pager');
-  await expect(channels).toContainText('Working');
+  await expect(channels).not.toContainText('Failing');
+  await press(page, 'Send a test to email');
+  await expect(page.getByText(/The test reached .email/)).toBeVisible();
 
   await alert.getByRole('button', { name: /^Silence/ }).click();
   await page.getByLabel('Note').fill('Provider is down');

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { type AddressInfo, createConnection, createServer } from 'node:net';
 import postgres from 'postgres';
 import { expect, onTestFinished, test } from 'vitest';
 import { createTestDatabase } from '../../e2e/support/database.ts';
@@ -6,6 +8,7 @@ import { passAlerts } from '../alerts/pass.ts';
 import { connect } from '../db/connect.ts';
 import { perform, type Role } from '../operations/operation.ts';
 import { getDatabase } from './get.ts';
+import { checkListening } from './listening.ts';
 
 async function setUp() {
   const { url, sql, drop } = await createTestDatabase();
@@ -58,4 +61,26 @@ test("another user's snapshot is named though Postgres hides its age, and only a
   expect((await read('operator')).transactions).toMatchObject([
     { state: 'idle in transaction', query: null },
   ]);
+});
+
+test('LISTEN is not working if it is accepted and no notification comes back', async () => {
+  const { url } = await setUp();
+  const { hostname, port } = new URL(url);
+  // Like a pooler in transaction mode, it leaves LISTEN on no connection that the client keeps.
+  const proxy = createServer((client) => {
+    const server = createConnection(Number(port), hostname);
+    client.on('data', (data) =>
+      server.write(data.toString('latin1').replace('listen "weir', 'listen "lost'), 'latin1'),
+    );
+    client.on('close', () => server.destroy()).on('error', () => {});
+    server.on('error', () => {}).pipe(client);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const pooled = connect(Object.assign(new URL(url), { port: (proxy.address() as AddressInfo).port }).href);
+  onTestFinished(async () => {
+    await pooled.end({ timeout: 0 });
+    proxy.close();
+  });
+  expect(await pooled`select 1`).toHaveLength(1);
+  expect(await checkListening(pooled)).toEqual({ working: false });
 });

@@ -57,7 +57,7 @@ export function checkAlerts(
       .filter(({ kind, subject }) => !kind && !subject)
       .map(({ id }) => warn(`Every alert is silenced. Lift that with \`weir alerts unsilence ${id}\`.`)),
   ];
-  if (!dashboardUrl || loopback.test(new URL(dashboardUrl).hostname)) {
+  if (!dashboardUrl || !URL.canParse(dashboardUrl) || loopback.test(new URL(dashboardUrl).hostname)) {
     problems.push(
       warn('Alerts have no link that works from another machine. Set `alerts.dashboardUrl` in the config.'),
     );
