@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
 /** Returns a function that is fed what Postgres sends, and calls back for each statement that it completes. */
-export function watchStatements(onStatement: () => void): (chunk: Buffer) => void {
+function watchStatements(onStatement: () => void): (chunk: Buffer) => void {
   let unread: Buffer = Buffer.alloc(0);
   return (chunk) => {
     unread = Buffer.concat([unread, chunk]);

@@ -1,13 +1,13 @@
 import { Queue as BullQueue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
-import type { Workload } from '../harness/workloads.ts';
 import { name, producerOf, startWorkers } from './bullmq.ts';
 import type { Overrides, Queue } from './index.ts';
 
-const tuned = (_workload: Workload) => ({ autoPipelining: 0, workers: 1 });
+// Pipelining and more workers each cost more CPU a job.
+const tuned = { autoPipelining: 0, workers: 1 };
 
-function settingsOf(url: string, workload: Workload, overrides: Overrides) {
-  const { autoPipelining, workers } = { ...tuned(workload), ...overrides };
+function settingsOf(url: string, overrides: Overrides) {
+  const { autoPipelining, workers } = { ...tuned, ...overrides };
   return { workers, connection: { url, enableAutoPipelining: autoPipelining > 0 } };
 }
 
@@ -17,12 +17,12 @@ export const queue: Queue = {
 
   async install() {},
 
-  connect(url, workload, overrides) {
-    return producerOf(new BullQueue(name, { connection: settingsOf(url, workload, overrides).connection }));
+  connect(url, _workload, overrides) {
+    return producerOf(new BullQueue(name, { connection: settingsOf(url, overrides).connection }));
   },
 
-  work(url, workload, handler, overrides) {
-    const { workers, connection } = settingsOf(url, workload, overrides);
+  work(url, _workload, handler, overrides) {
+    const { workers, connection } = settingsOf(url, overrides);
     return startWorkers(workers, handler, (processor, concurrency) =>
       new Worker(name, processor, { connection, concurrency }).on('error', console.error),
     );
