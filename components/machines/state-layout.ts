@@ -108,16 +108,23 @@ export function layOutStates(states: StateOutline[], initial: string): StateLayo
     const { x = 0, y = 0 } = graph.node(keyOf(name));
     return { x, y };
   };
-  /** Where an arrow meets a box: on the side that faces `toward`, and a little up or down to stay apart. */
-  const portOf = (name: string, toward: Point): Point => {
+  const bendsOf = ({ from, to }: Arrow) => graph.edge(keyOf(from), keyOf(to))?.points?.slice(1, -1) ?? [];
+  /** Where an arrow meets a box. Those on one side are spread out in the order that they leave it. */
+  const portOf = (name: string, arrow: Arrow): Point => {
     const { x, y } = centreOf(name);
-    const reach = box.height / 2 - 10;
+    const toward = (each: Arrow) => bendsOf(each).at(each.from === name ? 0 : -1) ?? { x, y };
+    const sideOf = (each: Arrow) => Math.sign(toward(each).x - x);
+    const beside = arrows
+      .filter((each) => (each.from === name || each.to === name) && sideOf(each) === sideOf(arrow))
+      .toSorted((a, b) => toward(a).y - toward(b).y);
+    const gap = Math.min(14, (box.height - 8) / beside.length);
     return {
-      x: x + (Math.sign(toward.x - x) * box.width) / 2,
-      y: y + Math.max(-reach, Math.min(reach, (toward.y - y) / 3)),
+      x: x + (sideOf(arrow) * box.width) / 2,
+      y: y + (beside.indexOf(arrow) - (beside.length - 1) / 2) * gap,
     };
   };
-  const routeOf = ({ from, to, label: text }: Arrow) => {
+  const routeOf = (arrow: Arrow) => {
+    const { from, to, label: text } = arrow;
     if (from === to) {
       const { x, y } = centreOf(from);
       const top = y - box.height / 2;
@@ -127,16 +134,16 @@ export function layOutStates(states: StateOutline[], initial: string): StateLayo
         path: `M${x + 18},${top} C${x + 24},${top - 22} ${x - 24},${top - 22} ${x - 18},${top}`,
       };
     }
-    const { points = [], x = 0, y = 0 } = graph.edge(keyOf(from), keyOf(to));
+    const { x = 0, y = 0 } = graph.edge(keyOf(from), keyOf(to));
     const direction = Math.sign(centreOf(to).x - centreOf(from).x);
     // It runs level past each label or box that it was routed around.
-    const bends = points.slice(1, -1).flatMap((point, index) => {
+    const bends = bendsOf(arrow).flatMap((point, index) => {
       const half = index % 2 === 1 ? box.width / 2 : point.x === x ? widthOf(text) / 2 : 0;
       return [-half, half].map((step) => ({ x: point.x + step * direction, y: point.y }));
     });
-    const [first = centreOf(to), last = centreOf(from)] = [bends[0], bends.at(-1)];
-    const end = portOf(to, last);
-    const path = pathThrough([portOf(from, first), ...bends, { x: end.x - 6 * direction, y: end.y }, end]);
+
+    const end = portOf(to, arrow);
+    const path = pathThrough([portOf(from, arrow), ...bends, { x: end.x - 6 * direction, y: end.y }, end]);
     return { x, y, path };
   };
 

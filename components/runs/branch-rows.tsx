@@ -53,7 +53,7 @@ function Attempts({ branch, transition }: { branch: Wire<Branch>; transition: Wi
     </div>
   );
   const standing = status === 'completed' || status === 'running' ? null : status.replace('_', ' ');
-  const subject = value === null ? null : typeof value === 'string' ? value : JSON.stringify(value);
+  const subject = value === null ? null : typeof value === 'string' ? value : `(${JSON.stringify(value)})`;
   const again = earlier.length > 0 ? `attempt ${earlier.length + 1}` : null;
   return (
     <>

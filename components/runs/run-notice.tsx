@@ -48,7 +48,7 @@ function Failure({ run, error }: { run: Run; error: NonNullable<Run['error']> })
 const unremarkable: Explanation['reason'][] = ['not_waiting', 'next_in_line'];
 
 function Wait({ run, sentence }: { run: Run; sentence: string }) {
-  const jobId = run.paused ? null : run.awaitedJobId;
+  const jobId = run.paused || !run.outline ? null : run.awaitedJobId;
   const { data } = useLive<Explanation>(`${jobPath(jobId ?? '')}/explain`, {}, { enabled: jobId !== null });
   const obstacle = jobId !== null && data && !unremarkable.includes(data.reason) && data.message;
   const stuck = run.missing !== null || !run.outline;

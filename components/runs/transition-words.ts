@@ -39,6 +39,7 @@ function remarkOf({ kind, items, pass, to, event, timer }: Wire<Transition>): (s
 
 function troubleOf({
   kind,
+  step,
   outcome,
   error,
   reason,
@@ -46,7 +47,8 @@ function troubleOf({
   failures,
 }: Wire<Transition>): TransitionWords['trouble'] {
   if (kind === 'rejected') return { text: reason ? `rejected: ${reason}` : 'rejected', tone: 'warn' };
-  if (outcome === 'failed') return { text: error?.message || 'failed', tone: 'bad' };
+  if (outcome === 'failed')
+    return { text: error?.message.replace(`"${step}" failed: `, '') || 'failed', tone: 'bad' };
   if (outcome === 'cancelled') return { text: 'cancelled', tone: 'muted' };
   if (outcome === 'timed_out' && kind !== 'state') {
     return { text: to === undefined ? 'timed out' : `timed out, goes to ${isolate(to)}`, tone: 'warn' };

@@ -15,7 +15,7 @@ import { usePageHas } from '../ui/use-held.ts';
 import { BranchRows } from './branch-rows.tsx';
 import { kindWords, type Run, runPath } from './run.ts';
 import { wordsOf } from './transition-words.ts';
-import { cells, TimeScale, WaterfallRow } from './waterfall-row.tsx';
+import { cells, TimeScale, WaterfallNote, WaterfallRow } from './waterfall-row.tsx';
 
 const pageSize = 50;
 
@@ -38,7 +38,9 @@ function TransitionRows({
   const [open, setOpen] = useState(unfolded);
   const { name, remark, trouble } = wordsOf(transition);
   const selected = seq === props.selected;
-  const tone = outcome === 'failed' ? 'bad' : outcome === 'cancelled' ? 'muted' : 'accent';
+  const held = outcome === null && props.run.hold !== null;
+  const tone = held ? 'warn' : outcome === 'failed' ? 'bad' : outcome === 'cancelled' ? 'muted' : 'accent';
+  const fullText = seq === props.chosen && (transition.reason ?? transition.error?.message);
   return (
     <>
       <WaterfallRow
@@ -73,6 +75,11 @@ function TransitionRows({
           </span>
         </div>
       </WaterfallRow>
+      {fullText && (
+        <WaterfallNote>
+          <bdi className="wrap-anywhere whitespace-normal">{fullText}</bdi>
+        </WaterfallNote>
+      )}
       {open && <BranchRows run={props.run} transition={transition} />}
     </>
   );

@@ -141,6 +141,22 @@ function addControls(parent: Command, kind: RunKind, input: string): void {
   }
 }
 
+function addSend(parent: Command, action: string, field: string, description: string): void {
+  verb(
+    parent,
+    `${action} <id> <${field}> [payload]`,
+    `${description}; payload is JSON, or - for stdin`,
+  ).action(async (id, name, argument, options) => {
+    const payload = await readJsonArgument('payload', argument);
+    const { runs } = await load(action === 'signal' ? 'workflow' : 'machine');
+    await operate<ZodType, unknown>(
+      'signal' in runs ? runs.signal : runs.send,
+      { id, [field]: name, payload, ...options },
+      () => printable(`Sent "${name}" to run ${id}.`),
+    );
+  });
+}
+
 /** Adds `weir workflows` and `weir machines`. */
 export function register(program: Command): void {
   const workflows = program
@@ -148,29 +164,10 @@ export function register(program: Command): void {
     .description('inspect, start, signal and control workflow runs');
   addReads(workflows, 'workflow', 'state');
   addControls(workflows, 'workflow', 'input');
-  verb(workflows, 'signal <id> <name> [payload]', 'send a signal; payload is JSON, or - for stdin').action(
-    async (id, name, argument, options) => {
-      const payload = await readJsonArgument('payload', argument);
-      const { workflowOperations } = await import('../../lib/runs/operations.ts');
-      await operate(workflowOperations.signal, { id, name, payload, ...options }, sent(name));
-    },
-  );
+  addSend(workflows, 'signal', 'name', 'send a signal');
 
-  const machines = program
-    .command('machines')
-    .description('inspect, start, send events to and control state machines');
+  const machines = program.command('machines').description('inspect, start and control state machines');
   addReads(machines, 'machine', 'data');
   addControls(machines, 'machine', 'data');
-  verb(machines, 'send <id> <event> [payload]', 'send an event; payload is JSON, or - for stdin').action(
-    async (id, event, argument, options) => {
-      const payload = await readJsonArgument('payload', argument);
-      const { machineOperations } = await import('../../lib/runs/operations.ts');
-      await operate(machineOperations.send, { id, event, payload, ...options }, sent(event));
-    },
-  );
+  addSend(machines, 'send', 'event', 'send an event');
 }
-
-const sent =
-  (name: string) =>
-  ({ id }: { id: string }) =>
-    printable(`Sent "${name}" to run ${id}.`);

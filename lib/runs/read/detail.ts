@@ -13,6 +13,7 @@ async function read(sql: Queryable, kind: RunKind, id: string, withState: boolea
     select ${summaryColumns(sql)}, run.outline_id is not null as begun, run.paused, run.ending, run.missing,
       run.error, run.queue, run.seq, run.needed, run.done, run.wake_at, now(),
       coalesce((run.position ->> 'last')::integer, 0) as last_seq,
+      (select kind from weir.runs where id = (run.hold ->> 'ownerId')::bigint) as hold_owner_kind,
       case when run.finished_at is null then
         run.created_at + (run.deadline_ms + run.stopped_ms) * interval '1 millisecond'
           + (now() - coalesce(run.stopped_at, now()))

@@ -46,6 +46,8 @@ export interface RunSummary extends RunRef {
 export interface RunDetail extends RunSummary {
   /** Whether a worker has seen it yet. */
   begun: boolean;
+  /** Whether the limit that holds it is a workflow's or a machine's. */
+  holdOwnerKind: RunKind | null;
   /** A held run may be paused as well. */
   paused: boolean;
   /** The status that it takes once its jobs have stopped and its compensations have run. */

@@ -39,8 +39,8 @@ export function runTable(runs: RunSummary[]): string {
 }
 
 /** The command that lets a held run go on. */
-function remedy({ kind, hold }: RunDetail): string | null {
-  return hold && `weir ${kind}s resume ${hold.ownerId} ${flagOf(hold.limit)} ${hold.leastLimit}`;
+function remedy({ holdOwnerKind, hold }: RunDetail): string | null {
+  return hold && `weir ${holdOwnerKind}s resume ${hold.ownerId} ${flagOf(hold.limit)} ${hold.leastLimit}`;
 }
 
 function heading(run: RunDetail): string {
