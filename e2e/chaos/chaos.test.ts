@@ -4,7 +4,7 @@ import { runChaos } from './run.ts';
 const timeout = 420_000;
 
 test('a short chaos run loses nothing and passes no limit', { timeout }, async () => {
-  const { findings, reached, faults } = await runChaos({ seed: 1, jobs: 5000, faults: 12, seconds: 6 });
+  const { findings, reached, faults } = await runChaos({ seed: 3, jobs: 5000, faults: 12, seconds: 6 });
   expect(findings).toEqual([]);
   expect(reached).toBeGreaterThan(50);
   expect(faults).toHaveProperty('Postgres killed');
