@@ -66,7 +66,9 @@ export function BulkProgress() {
   const { data } = useLive<Page<BulkAction>>('/bulk-actions', { status: 'current', limit: 20 });
   // One that ends must not pull the list below it out from under the pointer.
   const { rows } = useStillRows(data?.items ?? none, ({ id }) => id);
-  const shown = rows.filter(({ item }, index) => item.status === 'running' || index < 2);
+  // A program's own calls are no news once they have ended.
+  const ended = rows.filter(({ item }) => item.status !== 'running' && item.actor !== 'client').slice(0, 2);
+  const shown = rows.filter((row) => ended.includes(row) || (row.item.status === 'running' && !row.gone));
   if (shown.length === 0) return null;
   return (
     <Card label="Bulk actions">
