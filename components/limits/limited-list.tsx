@@ -52,7 +52,7 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
         </Select>
         <SearchInput
           label={`Search ${scope}s`}
-          className="w-64 max-sm:w-[calc(100vw-11rem)]"
+          className="w-64 max-sm:w-[calc(100vw-9.25rem)]"
           value={typed}
           onChange={(text) => setParams({ search: text, cursor: null })}
         />
