@@ -87,5 +87,7 @@ create or replace function weir.tickets_in_order(
   ) bound
   order by
     case when mode = 'alone' then 0 when mode = 'prepare' then 1 when before < floor_room then 2 else 3 end,
-    case when before < floor_room then before else lead + before end, served_at nulls first, line, place
+    -- Within each of those ranks this must rise along a lane: the claim takes a lane's tickets to come in order.
+    case when mode in ('alone', 'prepare') or before < floor_room then before else lead + before end,
+    served_at nulls first, line, place
 $$;

@@ -8,7 +8,7 @@ import type { JobMode, Report } from './protocol.ts';
 type Sql = TestDatabase['sql'];
 
 const seeds = Array.from({ length: Number(process.env.WEIR_FUZZ_SEEDS ?? 4) }, (_, index) => index + 1);
-const modes: JobMode[] = ['run', 'apart', 'alone'];
+const modes: JobMode[] = ['run', 'prepare', 'apart', 'alone'];
 const queues = ['one', 'two'];
 const groups = ['a', 'b', 'c'];
 
@@ -91,6 +91,7 @@ async function play(sql: Sql, seed: number) {
   const workers = [await hire(), await hire()];
   const ids: number[] = [0];
   let count = 0;
+  const preparing = new Set<number>();
   const rates = rateAccount(sql);
 
   const enqueue = async (through: Sql) => {
@@ -104,12 +105,23 @@ async function play(sql: Sql, seed: number) {
       concurrencyLimit: pick([undefined, undefined, undefined, 2]),
       delayMs: pick([undefined, undefined, undefined, 0.001]),
     };
-    ids.push(...(await put(through, labels, spec)));
+    const byName = { name: spec.name, queue: spec.queue, cost: 0, unprepared: {} };
+    ids.push(...(await put(through, labels, below(4) === 0 ? byName : spec)));
   };
   const exchange = async (worker: (typeof workers)[number], finishAll = false) => {
     const ending = worker.held.filter(() => finishAll || below(2) === 0);
     const reports = ending.map((label): Report => {
       const done = worker.hand.completion(label);
+      if (preparing.delete(done.id)) {
+        const hints = {
+          queue: pick(queues),
+          group: pick([...groups, '']),
+          cost: 1,
+          priority: 0,
+          maxAttempts: 3,
+        };
+        return { id: done.id, outcome: 'prepared', hints: { ...hints, concurrencyLimit: null, tags: [] } };
+      }
       const others: Report[] = [
         { id: done.id, outcome: 'released' },
         { id: done.id, outcome: 'failed', error: { name: 'Error', message: 'no' }, delayMs: 0 },
@@ -117,9 +129,20 @@ async function play(sql: Sql, seed: number) {
       return finishAll ? done : pick([done, done, ...others]);
     });
     for (const { id, outcome } of reports) if (outcome === 'released') rates.giveBack(id);
-    const { labels } = await worker.hand.exchange(reports, finishAll ? 5 : below(6), { modes });
+    const standing = {
+      floors: { [pick(queues)]: pick([0.015, 0.5, 1, 2]) },
+      leads: Object.fromEntries(queues.map((queue) => [queue, below(7) - 4])),
+    };
+    const { labels, reply } = await worker.hand.exchange(reports, finishAll ? 5 : below(6), {
+      modes,
+      ...(below(3) > 0 && standing),
+    });
+    const unprepared = Object.keys((reply.status !== 'lost' && reply.jobs?.unprepared) || {}).map(Number);
+    for (const id of unprepared) preparing.add(id);
     worker.held = [...worker.held.filter((label) => !ending.includes(label)), ...labels];
-    const started = labels.map((label) => worker.hand.ids.get(label) as number);
+    const started = labels
+      .map((label) => worker.hand.ids.get(label) as number)
+      .filter((id) => !unprepared.includes(id));
     expect(await passedLimits(sql, started)).toEqual([]);
     expect(await rates.note(started)).toEqual([]);
     return ending.length + labels.length;

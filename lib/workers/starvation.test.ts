@@ -197,3 +197,14 @@ test('a due job does not wait for a flood of another handler’s due jobs', asyn
   await sql`update weir.jobs set ready_at = ready_at - interval '1 minute'`;
   expect((await worker.exchange([], 1)).labels).toEqual(['unrelated']);
 });
+
+test('jobs to prepare keep their order in a queue that is below its floor and its share', async () => {
+  await put(sql, labels('a', 300), { unprepared: {} } as never);
+  const standing = { modes: ['prepare' as const], floors: { default: 1 }, leads: { default: -5 } };
+  const { labels: claimed } = await worker.exchange([], 2, standing);
+  expect(claimed.length).toBeGreaterThan(100);
+  expect(claimed).toEqual(labels('a', claimed.length));
+  expect(await sql`select sum(waiting)::int as waiting from weir.backlog`).toEqual([
+    { waiting: 300 - claimed.length },
+  ]);
+});
