@@ -9,7 +9,7 @@ import { isolate } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Code } from '../ui/states.tsx';
 
-const typeLabels = { webhook: 'A signed webhook', slack: 'Slack', email: 'Email' };
+const typeLabels = { webhook: 'Signed webhook', slack: 'Slack', email: 'Email' };
 
 function SendTest({ channel }: { channel: string }) {
   const client = useQueryClient();
@@ -61,15 +61,15 @@ export function Channels({ channels }: { channels: Wire<ChannelStatus>[] }) {
               <b>
                 <bdi>{name}</bdi>
               </b>{' '}
-              {error}{' '}
               <span className="text-muted">
-                {typeLabels[type]}
+                · {typeLabels[type]}
                 {deliveredAt && (
                   <>
                     , last reached <RelativeTime at={deliveredAt} />
                   </>
                 )}
               </span>
+              {error && <span className="block">{error}</span>}
             </Notice>
           </li>
         ))}

@@ -1,4 +1,4 @@
-import { alertRules } from '@/lib/alerts/kinds.ts';
+import { alertKinds, alertRules } from '@/lib/alerts/kinds.ts';
 import type { Alert } from '@/lib/alerts/types.ts';
 import type { Wire } from '../data/api.ts';
 import { RelativeTime } from '../jobs/job-time.tsx';
@@ -16,6 +16,8 @@ const shownAtFirst = 6;
 
 /** Work is late or held in these, and not stopped or lost. */
 const warnings: Alert['kind'][] = ['over_budget', 'old_transaction', 'long_wait'];
+
+const rank = ({ kind, silenced }: Wire<Alert>) => (silenced ? alertKinds.length : alertKinds.indexOf(kind));
 
 /** Who has heard of an alert. */
 export function Told({ alert: { told, untold, silenced } }: { alert: Wire<Alert> }) {
@@ -65,9 +67,12 @@ function OpenAlert({ alert, gone }: { alert: Wire<Alert>; gone: boolean }) {
   );
 }
 
-/** The alerts that are open, each with who was told and the way to its cause. */
+/** The alerts that are open, the most urgent first, each with who was told and the way to its cause. */
 export function OpenAlerts({ alerts }: { alerts: Wire<Alert>[] }) {
-  const { rows, offered, catchUp } = useStillRows(alerts, ({ id }) => id);
+  const { rows, offered, catchUp } = useStillRows(
+    alerts.toSorted((a, b) => rank(a) - rank(b)),
+    ({ id }) => id,
+  );
   const { shown, toggle } = useFold(rows, shownAtFirst);
   if (rows.length === 0) {
     return (

@@ -28,15 +28,15 @@ const format = (unit: Threshold['unit'], value: number) =>
       : `${formatNumber(value / spans[spanOf(value)])} ${spanOf(value)}`;
 
 const meanings: Record<AlertKind, string> = {
-  no_worker: 'Jobs have had no worker that can run them for',
-  failed_jobs: 'Jobs of one name that failed for good in 15 minutes',
-  failed_runs: 'Runs of one name that failed in 15 minutes',
-  never_fits: 'A job has been too big for its budget, rate or memory for',
-  over_budget: 'A run has been held over budget for',
-  missed_schedule: 'A schedule’s tick is late by',
-  stalled_task: 'A maintenance task is overdue by',
-  old_transaction: 'A transaction has been open for',
-  long_wait: 'A job that is not paused has waited for',
+  no_worker: 'How long jobs have had no worker that can run them',
+  failed_jobs: 'How many jobs of one name failed for good in 15 minutes',
+  failed_runs: 'How many runs of one name failed in 15 minutes',
+  never_fits: 'How long a job has been too big for its budget, rate or memory',
+  over_budget: 'How long a run has been held by a limit',
+  missed_schedule: 'How late a schedule’s tick is',
+  stalled_task: 'How overdue a maintenance task is',
+  old_transaction: 'How long a transaction has been open',
+  long_wait: 'How long a queue’s oldest job has waited, unless it is paused',
 };
 
 function ThresholdForm({ threshold: latest, onDone }: { threshold: Threshold; onDone: () => void }) {
@@ -173,7 +173,7 @@ const columns: Column<Threshold>[] = [
           </ActionButton>
         }
         title={titleOf(threshold)}
-        description={`${meanings[threshold.kind]}:`}
+        description={`${meanings[threshold.kind]}.`}
       >
         {(close) => <ThresholdForm threshold={threshold} onDone={close} />}
       </Dialog>

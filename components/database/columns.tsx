@@ -52,14 +52,14 @@ export const tableColumns: Column<Wire<TableStatus>>[] = [
   { header: 'Table', cell: ({ name }) => <span className="font-mono text-xs">{name}</span> },
   { header: 'Size', width: 'w-20 @2xl:w-28', align: 'end', cell: ({ bytes }) => formatSize(bytes) },
   {
-    header: 'Of it, indexes',
+    header: 'In indexes',
     width: 'w-32',
     align: 'end',
     from: 'md',
     cell: ({ indexBytes }) => formatSize(indexBytes),
   },
   {
-    header: 'Rows, about',
+    header: 'Rows (est.)',
     width: 'w-28',
     align: 'end',
     from: 'sm',

@@ -72,7 +72,7 @@ export function AlertedNotice({ item }: { item: Extract<Wire<Attention>, { kind:
           {item.error ? (
             <>could not fire: {quoted(item.error)}</>
           ) : item.missed ? (
-            `missed ${countOf(item.missed, 'tick')} and made one catch-up run.`
+            `missed ${countOf(item.missed, 'tick')} and made one catch-up run. Check whether that is enough.`
           ) : (
             <Sentence text={`is ${formatDuration(item.lateMs)} late. Start a worker with \`weir work\`.`} />
           )}
@@ -80,7 +80,7 @@ export function AlertedNotice({ item }: { item: Extract<Wire<Attention>, { kind:
       );
     case 'undelivered':
       return (
-        <Notice tone="bad" label="Nobody told" actions={to('/alerts', 'Open alerts')}>
+        <Notice tone="bad" label="Undelivered" actions={to('/alerts', 'Open alerts')}>
           Alerts are not reaching{' '}
           <b>
             <bdi>{item.channel}</bdi>

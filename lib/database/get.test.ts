@@ -45,7 +45,7 @@ test("another user's snapshot is named though Postgres hides its age, and only a
   const unprivileged = connect(Object.assign(new URL(url), { username: role, password: 'p' }).href);
   const holder = postgres(url, { max: 1, connection: { application_name: 'bi-export' } });
   onTestFinished(async () => void (await Promise.all([holder.end({ timeout: 0 }), unprivileged.end()])));
-  await holder.unsafe(`begin isolation level repeatable read; select 'private'`);
+  await holder.unsafe(`begin isolation level repeatable read; select 1`);
 
   await passAlerts(unprivileged);
   expect((await read('admin', unprivileged)).transactions).toMatchObject([
@@ -57,6 +57,8 @@ test("another user's snapshot is named though Postgres hides its age, and only a
     { application: 'bi-export', old: true },
   ]);
 
+  // A lock on one of Weir's tables must not keep the screen from naming its holder.
+  await holder.unsafe(`lock weir.jobs; select 'private'`);
   await expect.poll(async () => (await read()).transactions[0]?.query).toContain('private');
   expect((await read('operator')).transactions).toMatchObject([
     { state: 'idle in transaction', query: null },

@@ -65,8 +65,16 @@ export async function readServer(sql: Queryable): Promise<ServerStatus> {
 
 async function readTables(sql: Queryable): Promise<TableStatus[]> {
   return sql<TableStatus[]>`
-    select relname as name, coalesce(pg_total_relation_size(relid), 0)::float8 as bytes,
-      coalesce(pg_indexes_size(relid), 0)::float8 as index_bytes, n_live_tup::float8 as live_rows,
-      n_dead_tup::float8 as dead_rows, greatest(last_vacuum, last_autovacuum) as vacuumed_at
-    from pg_stat_user_tables where schemaname = 'weir' order by bytes desc, name`;
+    with locked as materialized (select relation from pg_locks where mode = 'AccessExclusiveLock')
+    select stat.relname as name, sizes.*, n_live_tup::float8 as live_rows, n_dead_tup::float8 as dead_rows,
+      greatest(last_vacuum, last_autovacuum) as vacuumed_at
+    from pg_stat_user_tables stat join pg_class on oid = relid, lateral (
+      -- Measuring a locked table would wait for the very transaction that this screen is opened to find.
+      select coalesce(case when free then pg_total_relation_size(relid) end, relpages * 8192.0)::float8 as bytes,
+        coalesce(case when free then pg_indexes_size(relid) end, 0)::float8 as index_bytes
+      from (
+        select not exists (
+          select from locked left join pg_index on indexrelid = relation where relid in (relation, indrelid)) as free
+      ) state) sizes
+    where schemaname = 'weir' order by bytes desc, name`;
 }
