@@ -23,7 +23,7 @@ export function readOptions() {
       systems: { type: 'string' },
       runs: { type: 'string' },
       scale: { type: 'string', default: '1' },
-      cap: { type: 'string', default: '8' },
+      cap: { type: 'string', default: '6' },
       set: { type: 'string', multiple: true, default: [] },
       'redis-fsync': { type: 'string', default: 'everysec' },
       json: { type: 'string' },

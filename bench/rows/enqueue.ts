@@ -3,7 +3,7 @@ import { loadQueue, type Producer } from '../systems/index.ts';
 import { allPeers, postgresPeers, type Row, type Target } from './row.ts';
 
 const warmUpMs = 500;
-const measuredMs = 1500;
+const measuredMs = 1000;
 
 function enqueueRow(title: string, callers: number, jobsPerCall: number, target: Target): Row {
   const add = (producer: Producer, first: number) =>

@@ -13,7 +13,7 @@ function settingsOf(url: string, overrides: Overrides) {
 
 /** BullMQ on Redis, through ioredis. */
 export const queue: Queue = {
-  backlogShare: 0.5,
+  backlogShare: 0.25,
 
   async install() {},
 

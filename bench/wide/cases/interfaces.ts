@@ -7,6 +7,9 @@ import type { Case } from '../case.ts';
 import { inputs } from '../rig.ts';
 import { fill, fillFailed, startDashboard } from '../steps.ts';
 
+// Of the page, in the function that the browser runs.
+declare const document: { body?: { innerText: string } };
+
 /** Single enqueues, in each way that an application makes them. */
 const calls: Case = {
   size: [30, 'calls'],
@@ -107,7 +110,8 @@ export const interfaceCases: Record<string, Case> = {
         const page = await browser.newPage();
         await rig.time(operation, 1, async () => {
           await page.goto(link, { waitUntil: 'commit' });
-          await page.waitForFunction(`document.body?.innerText.includes('imports')`);
+          // biome-ignore lint/performance/useDomNodeTextContent: the text must be shown, not merely sent in a script.
+          await page.waitForFunction(() => document.body?.innerText.includes('imports'));
         });
         await page.close();
       }
