@@ -67,7 +67,7 @@ export function BulkProgress() {
   // One that ends must not pull the list below it out from under the pointer.
   const { rows } = useStillRows(data?.items ?? none, ({ id }) => id);
   // A program's own calls are no news once they have ended.
-  const ended = rows.filter(({ item }) => item.status !== 'running' && item.actor !== 'client').slice(0, 2);
+  const ended = rows.filter(({ item }) => item.status !== 'running' && item.actor !== 'client').slice(0, 1);
   const shown = rows.filter((row) => ended.includes(row) || (row.item.status === 'running' && !row.gone));
   if (shown.length === 0) return null;
   return (
