@@ -66,6 +66,7 @@ test('a worker runs a retried job within 2 s', async ({ page, stack }) => {
     .filter({ hasText: 'sync-invoice' })
     .getByRole('link', { name: 'Inspect' })
     .click();
+  await page.getByRole('table', { name: 'Causes' }).getByRole('link', { name: /^503/ }).first().click();
   await page.getByRole('link', { name: `sync-invoice #${id}` }).click();
   const errors = page.getByRole('region', { name: 'Errors' });
   await expect(errors).toContainText('503 <b>Service</b> Unavailable');
