@@ -1,3 +1,4 @@
+import { useMemo } from 'react';
 import { alertKinds, alertRules } from '@/lib/alerts/kinds.ts';
 import type { Alert } from '@/lib/alerts/types.ts';
 import type { Wire } from '../data/api.ts';
@@ -69,10 +70,8 @@ function OpenAlert({ alert, gone }: { alert: Wire<Alert>; gone: boolean }) {
 
 /** The alerts that are open, the most urgent first, each with who was told and the way to its cause. */
 export function OpenAlerts({ alerts }: { alerts: Wire<Alert>[] }) {
-  const { rows, offered, catchUp } = useStillRows(
-    alerts.toSorted((a, b) => rank(a) - rank(b)),
-    ({ id }) => id,
-  );
+  const sorted = useMemo(() => alerts.toSorted((a, b) => rank(a) - rank(b)), [alerts]);
+  const { rows, offered, catchUp } = useStillRows(sorted, ({ id }) => id);
   const { shown, toggle } = useFold(rows, shownAtFirst);
   if (rows.length === 0) {
     return (
