@@ -20,13 +20,15 @@ function Target({ entry }: { entry: Entry }) {
 function Values({ entry }: { entry: Entry }) {
   const [first, ...more] = differencesOf(entry);
   if (!first) return <span className="text-muted">{none}</span>;
-  const sides = [first.before, first.after].map((value) => valueText(value).slice(0, 200));
+  const [from, to] = [first.before, first.after]
+    .filter((value) => value !== undefined)
+    .map((value) => valueText(value).slice(0, 200));
   return (
     <span className="flex gap-1.5">
       <span className="truncate">
-        <span className="text-muted">{fieldName(first.field)}</span> <bdi>{sides[0]}</bdi>
-        <span className="text-muted"> → </span>
-        <bdi>{sides[1]}</bdi>
+        <span className="text-muted">{fieldName(first.field)}</span> <bdi>{from}</bdi>
+        {to !== undefined && <span className="text-muted"> → </span>}
+        <bdi>{to}</bdi>
       </span>
       {more.length > 0 && <span className="text-muted"> +{more.length}</span>}
     </span>

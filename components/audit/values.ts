@@ -18,6 +18,7 @@ const collections = new Map([
 
 /** The screen of what an entry changed, if it has one. */
 export function targetPath({ kind, target, action }: Entry): string | undefined {
+  if (kind === 'alert') return '/alerts';
   if (target === null || action.endsWith('.delete')) return undefined;
   if (kind === 'job') return jobPath(target);
   const collection = collections.get(kind);

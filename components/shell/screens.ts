@@ -43,7 +43,12 @@ const sections: Section[] = [
         about: 'runs steps',
         badge: { count: 'workflows', tone: 'warn', meaning: 'over budget' },
       },
-      { href: '/machines', label: 'Machines', about: 'states events' },
+      {
+        href: '/machines',
+        label: 'Machines',
+        about: 'states events',
+        badge: { count: 'machines', tone: 'warn', meaning: 'over budget' },
+      },
       { href: '/batches', label: 'Batches', about: 'progress' },
       { href: '/schedules', label: 'Schedules', about: 'cron' },
     ],

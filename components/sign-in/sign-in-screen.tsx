@@ -57,7 +57,7 @@ export function SignInScreen({ destination, error, provider }: SignInScreenProps
             <Button variant="primary" size="large" disabled={!ready} onClick={goToProvider}>
               Continue with {provider}
             </Button>
-            <p className="flex items-center gap-3 text-muted text-xs before:flex-1 before:border-t after:flex-1 after:border-t">
+            <p className="flex items-center gap-3 text-muted text-xs before:flex-1 before:border-line before:border-t after:flex-1 after:border-line after:border-t">
               or
             </p>
           </>

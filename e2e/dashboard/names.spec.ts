@@ -52,8 +52,8 @@ test('markup in a name is text on every screen that lists it', async ({ page, st
   const name = '<img src=x><i id=injected>a/b 5% طابور 📬';
   const options = { queue: name, concurrencyGroup: name, tags: [name] };
   await stack.weir.enqueueBatch(name, [{ [name]: name }], { name, ...options });
-  await stack.weir.workflows.start(name, {});
-  await stack.weir.machines.start(name, {});
+  const run = await stack.weir.workflows.start(name, {});
+  const machine = await stack.weir.machines.start(name, {});
   const { id } = await stack.weir.enqueue('sync-stock', { label: 'markup' }, options);
   await stack.reaches(id, 'failed');
   await stack.weir.groups.pause(name, { note: name });
@@ -64,6 +64,11 @@ test('markup in a name is text on every screen that lists it', async ({ page, st
     await expect(page.locator('img, #injected'), path).toHaveCount(0);
     if (await page.getByText(name).count()) showing.push(path);
   }
+  await Promise.all([
+    stack.weir.workflows.cancel(run.id),
+    stack.weir.machines.cancel(machine.id),
+    stack.weir.groups.resume(name),
+  ]);
   expect(showing).toEqual(
     expect.arrayContaining([
       '/',
