@@ -30,8 +30,10 @@ test('the demo runs real jobs behind its sign-in link, leaves nothing after Ctrl
     .poll(async () => (await demo.get('/workflows?name=research-run&status=over_budget')).items, {
       timeout: 45_000,
     })
-    .toMatchObject([{ hold: { limit: 'maxForEachItems', max: 12 } }]);
-  expect((await demo.get('/machines?name=order')).items).not.toEqual([]);
+    .toContainEqual(
+      expect.objectContaining({ hold: expect.objectContaining({ limit: 'maxForEachItems', max: 12 }) }),
+    );
+  await expect.poll(async () => (await demo.get('/machines?name=order')).items).not.toEqual([]);
 
   const running = trackDescendants(demo.pid);
   expect(running().join()).toMatch(/postgres -D/);

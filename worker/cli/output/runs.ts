@@ -28,7 +28,7 @@ export function runTable(runs: RunSummary[]): string {
     id: (run) => run.id,
     status: (run) => run.status,
     name: (run) => run.name,
-    at: (run) => run.step,
+    at: ({ id, hold, step }) => (hold?.runId === id ? hold.step : step),
     cost: (run) => usage(run.budget.costUnits),
     transitions: (run) => usage(run.budget.transitions),
     parent: (run) => run.parentId,
