@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { routes } from '../../dist/lib/http/routes.js';
 import type { Stack } from './stack.ts';
 import { handlers } from './weir.config.ts';
@@ -85,14 +86,19 @@ export type Timing = { p50: number; p95: number; problem?: undefined } | { probl
 export async function timeRequests({ send }: Stack, requests: Request[], rounds: number) {
   const times = new Map<string, number[]>(requests.map(({ label }) => [label, []]));
   const timings = new Map<string, Timing>();
+  const answeredAt = new Map<string, number>();
   // The first round warms the server up, and is not counted.
   for (let round = 0; round <= rounds; round += 1) {
     for (const { label, path } of requests) {
       if (path === null) timings.set(label, { problem: 'nothing to ask for' });
       if (path === null || timings.has(label)) continue;
+      // The server may share a reading for a second, and that must not be what is timed.
+      const early = (answeredAt.get(label) ?? Number.NEGATIVE_INFINITY) + 1100 - performance.now();
+      if (early > 0) await sleep(early);
       const began = performance.now();
       const response = await send(path);
       const body = await response.text();
+      answeredAt.set(label, performance.now());
       if (!response.ok) timings.set(label, { problem: `FAILED ${response.status} ${body.slice(0, 200)}` });
       if (round > 0) times.get(label)?.push(performance.now() - began);
     }
