@@ -8,11 +8,13 @@ declare
 begin
   select * into v from json_to_record(p_effects) as effects (
     children json, charges json, unpark bigint[], cancel bigint[], reopen bigint[], revive bigint[], stop json,
-    undone json, hold json
+    undone json, hold json, pause boolean
   );
   if v.children is not null then perform weir.start_runs(v.children); end if;
 
   if v.charges is not null then
+    -- Whoever cancels a job holds this lock and then writes to the job's branch.
+    perform weir.lock_admission();
     with charge as (
       select * from json_to_recordset(v.charges) as charge (seq integer, item integer, cost bigint)
     ), of_branches as (
@@ -28,7 +30,7 @@ begin
 
   if v.reopen is not null then
     perform weir.lock_admission();
-    v_ids := array(select job_id from weir.finished where job_id = any (v.reopen));
+    v_ids := array(select job_id from weir.finished where job_id = any (v.reopen) for update);
     update weir.branches set outcome = null, error = null, started_at = null, finished_at = null
     where job_id = any (v_ids);
     perform weir.reopen_jobs(v_ids);
@@ -47,4 +49,8 @@ begin
       and (branch.run_id, branch.seq, branch.item) = (p_run, undone.seq, compensation.item);
   end if;
   if v.hold is not null then perform weir.hold_run(v.hold); end if;
+  if v.pause then
+    perform weir.pause_run(p_run) from weir.runs
+    where id = (select parent_id from weir.runs where id = p_run) and paused;
+  end if;
 end $$;

@@ -9,6 +9,7 @@ declare
   v_cancelled bigint[];
   v_ended bigint[];
   v_freed bigint[];
+  v_roots bigint[] := array(select root_id from weir.runs where id = any (p_ids));
 begin
   with changed as (
     update weir.runs set version = version + 1, updated_at = v_at, paused = false, hold = null, stopped_at = null,
@@ -25,17 +26,18 @@ begin
 
   perform weir.cancel_jobs(array(
     select job.id from weir.runs run, lateral (select id, name from weir.jobs where run_id = run.id offset 0) job
-    where run.id = any (v_tree) and job.name <> run.name || ':advance' and job.name not like '%:compensate'
+    where run.id = any (v_tree) and not weir.is_free_job(job.name, run.name)
   ));
 
   -- What these runs could not afford no longer holds their ancestors.
   with freed as (
     update weir.runs set hold = null
-    where root_id = any (array(select root_id from weir.runs where id = any (p_ids))) and hold is not null
+    where root_id = any (v_roots) and hold is not null
       and ((hold ->> 'runId')::bigint in (select unnest(v_tree))) is true
     returning id
   )
   select array(select id from freed) into v_freed;
+  if v_freed <> '{}' then perform weir.renew_holds(v_roots); end if;
   perform weir.report_to_parents(v_ended);
   perform weir.restart_runs(v_freed || v_cancelled);
   return cardinality(v_cancelled) + cardinality(v_freed);

@@ -1,5 +1,5 @@
--- Holds a run, and its ancestors up to the one whose limit it met, unless that limit has been changed since.
--- Needs the root's lock.
+-- Holds a run, and its ancestors up to the one whose limit it met, unless that limit has been changed or the run
+-- cancelled since. Needs the root's lock.
 create or replace function weir.hold_run(p_hold json) returns void language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set enable_nestloop = on set jit = off set plan_cache_mode = force_generic_plan as $$
@@ -8,7 +8,8 @@ declare
   v_owner_id bigint := p_hold ->> 'ownerId';
 begin
   if weir.limit_of((select run from weir.runs run where id = v_owner_id), p_hold ->> 'limit')
-    is distinct from (p_hold ->> 'max')::bigint then
+    is distinct from (p_hold ->> 'max')::bigint
+    or (select coalesce(ending, phase) from weir.runs where id = v_id) = 'cancelled' then
     return;
   end if;
   update weir.runs set hold = p_hold, stopped_at = coalesce(stopped_at, clock_timestamp()), version = version + 1,

@@ -11,6 +11,7 @@ declare
   v_messages json;
   v_tally json;
   v_missed json;
+  v_stopping json;
   v_results json;
   v_result_bytes bigint;
   v_undo json;
@@ -19,7 +20,8 @@ begin
 
   select json_agg(json_build_object(
       'id', id::text, 'kind', kind, 'jobId', job_id::text, 'error', payload, 'seq', seq, 'item', item,
-      'cost', case when exists (select from weir.finished where job_id = event.job_id) then 0 else cost end
+      'cost', case when exists (select from weir.finished where job_id = event.job_id)
+        or not exists (select from weir.jobs where id = event.job_id) then 0 else cost end
     )), bool_or(kind = 'lost'), bool_or(kind = 'retry')
   into v_events, v_recount, v_retry
   from (
@@ -53,6 +55,14 @@ begin
   end if;
 
   if v_retry then
+    select json_agg(item) into v_stopping from weir.branches branch
+    where (run_id, seq) = (p_run.id, p_run.seq) and outcome is null and (
+      exists (select from weir.cancellations where job_id = branch.job_id)
+      or exists (select from weir.runs where id = child_id and ending is not null)
+    );
+  end if;
+
+  if v_retry or v_recount and p_run.position ->> 'stopping' is not null then
     select json_agg(json_build_object('item', item, 'label', label, 'value', value, 'childId', child_id::text,
       'jobId', job.id::text, 'cost', job.cost))
     into v_missed
@@ -62,9 +72,11 @@ begin
 
   if p_run.ending is not null then
     select json_agg(json_build_object('seq', seq, 'item', item, 'label', label, 'value', value, 'result', result,
-      'step', (select step from weir.transitions where (run_id, seq) = (p_run.id, branch.seq))))
+      'step', step, 'merged', merged))
     into v_undo
-    from weir.branches branch
+    from weir.branches branch, lateral (
+      select step, outcome = 'completed' as merged from weir.transitions where (run_id, seq) = (p_run.id, branch.seq)
+    ) transition
     where run_id = p_run.id and undoable and outcome = 'completed' and seq = (
       select seq from weir.branches
       where run_id = p_run.id and undoable and outcome = 'completed'
@@ -84,5 +96,5 @@ begin
   end if;
 
   return json_build_object('events', v_events, 'messages', v_messages, 'tally', v_tally, 'missed', v_missed,
-    'undo', v_undo, 'results', v_results, 'resultBytes', v_result_bytes);
+    'stopping', v_stopping, 'undo', v_undo, 'results', v_results, 'resultBytes', v_result_bytes);
 end $$;

@@ -7,7 +7,7 @@ set enable_nestloop = on set jit = off set plan_cache_mode = force_generic_plan 
 begin
   return (
     select json_agg(snapshot) from (
-      select id::text, root_id::text as "rootId", kind, version, phase, paused or hold is not null as stopped, ending,
+      select id::text, root_id::text as "rootId", kind, version, phase, paused, hold is not null as held, ending,
         step, missing, seq, needed, done, undoable, position, error, outline_id as "outlineId", hints, traceparent,
         case when (id in (select unnest(p_stateless))) is not true then state::text end as state,
         state_bytes as "stateBytes", transitions, for_each_items as "forEachItems", cost_units as "costUnits",

@@ -23,7 +23,10 @@ begin
     select distinct run_id, 'lost', null::bigint, null::jsonb from settled
     union all
     select run_id, 'lost', job.id, case when state = 'failed' then to_jsonb(error) end
-    from job where job.name = (select name || ':advance' from weir.runs where id = run_id and finished_at is null)
+    from job where job.name = (
+      -- A finished run may have parked jobs to see to, but it cannot be failed, so a failure would repeat for ever.
+      select name || ':advance' from weir.runs where id = run_id and (runs.finished_at is null or job.state <> 'failed')
+    )
     returning run_id
   )
   select array_agg(distinct run_id) into v_runs from told;

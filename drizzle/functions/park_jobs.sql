@@ -12,7 +12,7 @@ begin
       lateral (select name, paused, hold from weir.runs where id = job.run_id offset 0) run,
       lateral (select case when job.id in (select unnest(p_retried)) then cost else 0 end as owed) retry
     where job.id = any (p_ids) and run_id is not null and ready_at < weir.parked_until()
-      and job.name <> run.name || ':advance' and job.name not like '%:compensate'
+      and not weir.is_free_job(job.name, run.name)
       and (owed > 0 or paused or hold is not null and ready_at > now())
   ), parked as (
     update weir.jobs set ready_at = weir.parked_until() from waiting where jobs.id = waiting.id

@@ -1,5 +1,5 @@
 -- Deletes up to about p_limit runs that are older than the current release keeps finished jobs. A tree goes whole,
--- when all of it has finished. Says whether more may be left.
+-- when all of it has finished, down to the jobs that it pays for. Says whether more may be left.
 create or replace function weir.prune_runs(p_limit integer) returns boolean language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set enable_nestloop = on set jit = off set plan_cache_mode = force_generic_plan as $$
@@ -21,7 +21,12 @@ begin
     continue when not found;
     v_tree := weir.subtree(array[v_root]);
     continue when exists (select from weir.runs where id = any (v_tree) and finished_at is null)
-      or exists (select from weir.run_events where run_id = any (v_tree) and kind = 'parked');
+      or exists (select from weir.run_events where run_id = any (v_tree) and kind = 'parked')
+      or exists (
+        select from weir.runs run, lateral (select id, name from weir.jobs where run_id = run.id offset 0) job
+        where run.id = any (v_tree) and not weir.is_free_job(job.name, run.name)
+          and not exists (select from weir.finished where job_id = job.id)
+      );
     v_ids := v_ids || v_tree;
     exit when cardinality(v_ids) >= p_limit;
   end loop;

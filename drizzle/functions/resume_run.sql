@@ -39,6 +39,7 @@ begin
     returning runs.id
   )
   select array(select id from changed) into v_ids;
+  if v_sets_limits then perform weir.renew_holds(array[v_run.root_id]); end if;
   perform weir.restart_runs(v_ids || p_id);
   return v_sets_limits or v_ids <> '{}';
 end $$;

@@ -1,12 +1,12 @@
 -- Among a run and its ancestors, the cost limit and the limit on started workflows that have least left, each a
--- `Room` (lib/runs/budget.ts), and whether any of them is cancelled.
+-- `Room` (lib/runs/budget.ts), whether any of them is cancelled, and whether the run itself is paused.
 create or replace function weir.room_above(p_id bigint) returns json language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set enable_nestloop = on set jit = off set plan_cache_mode = force_generic_plan as $$
 begin
   return (
     with line as materialized (
-      select id, max_cost_units, cost_units, max_started_workflows, started_workflows, fails_over_budget,
+      select id, max_cost_units, cost_units, max_started_workflows, started_workflows, fails_over_budget, paused,
         coalesce(ending, phase) = 'cancelled' as cancelled
       from weir.lineage(p_id)
     )
@@ -22,7 +22,8 @@ begin
           'failsOverBudget', fails_over_budget)
         from line order by max_started_workflows - started_workflows, id limit 1
       ),
-      'cancelled', exists (select from line where cancelled)
+      'cancelled', exists (select from line where cancelled),
+      'paused', exists (select from line where id = p_id and paused)
     )
   );
 end $$;

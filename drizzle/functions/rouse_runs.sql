@@ -17,8 +17,11 @@ begin
       active and case when needed > 0 then done >= needed else phase = 'running' end
       or (active or finished_at is not null and hold is null) and exists (
         select from weir.run_events event where run_id = run.id and (
-          event.kind <> 'message' or active and needed = 0 and missing is null
-            and (run.kind = 'machine' or event.name = run.step and position ->> 'listening' = 'true')
+          event.kind <> 'message' or case
+            when active then needed = 0 and missing is null
+              and (run.kind = 'machine' or event.name = run.step and position ->> 'listening' = 'true')
+            else run.kind = 'machine' and (phase <> 'failed' or position ->> 'final' is not null)
+          end
         ) offset 0
       ) as due
     from weir.runs run,

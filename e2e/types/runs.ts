@@ -59,6 +59,12 @@ planned.step('early', { run: (state) => ({ n: state.results }) });
 planned.step('number', { run: () => 1 });
 // @ts-expect-error: nor is a list
 planned.step('list', { run: () => [1] });
+planned.step('measure', { run: (state) => ({ length: state.tasks.length }) });
+planned.parallel('book', {
+  hotel: { run: () => ({ room: 7 }), compensate: (state) => [state.room, state.at.length] },
+});
+// @ts-expect-error: nor is a map
+planned.step('map', { run: () => new Map() });
 // @ts-expect-error: the child's input is wrong
 planned.startWorkflows('kids', { workflow: specialist, inputs: () => [{ task: 1 }] });
 // @ts-expect-error: the items are strings

@@ -6,7 +6,7 @@ import { recordError } from '../jobs/record-error.ts';
 import type { Logic } from '../runs/decide.ts';
 import type { Draft } from '../runs/draft.ts';
 import { joined } from '../runs/join.ts';
-import { isOver, type Message } from '../runs/snapshot.ts';
+import type { Message } from '../runs/snapshot.ts';
 import { checkedFields, type NewState, newState } from '../runs/state.ts';
 import type { TransitionDetail } from '../runs/types.ts';
 import { hintsOf } from '../runs/work.ts';
@@ -25,7 +25,6 @@ export function machineLogic(machine: AnyMachine, outlineId: string): Logic {
     outlineId,
     proceed: (draft) => proceed(machine, draft),
     workOf: (state) => machine.states.get(state)?.entry,
-    discard,
   };
 }
 
@@ -47,6 +46,10 @@ async function proceed(machine: AnyMachine, draft: Draft): Promise<void> {
     const message = messages[0];
     if (position.next) {
       if (await apply(machine, draft, state, position.next)) position.next = undefined;
+      // This event is in no inbox, so only the phase can wake the machine when its hold is lifted.
+      else if (draft.effects.hold) row.phase = 'running';
+    } else if (message && draft.full) {
+      return;
     } else if (message && !(due && message.late && state.after)) {
       if (await apply(machine, draft, state, message)) draft.consume(messages.shift() as typeof message);
     } else if (!due || (!message && (draft.inbox.messages?.length ?? 0) > 0) || run.needed > 0) {
@@ -64,8 +67,11 @@ async function proceed(machine: AnyMachine, draft: Draft): Promise<void> {
 async function finishEntry(draft: Draft): Promise<boolean> {
   if (!joined(draft)) return false;
   const { step } = draft.row;
+  // A result that was too large to load is past the limit.
+  if (!draft.inbox.results)
+    return draft.spend({ step, cause: 'result', stateBytes: draft.inbox.resultBytes ?? 0 });
   try {
-    const result = draft.inbox.results?.[0]?.value ?? {};
+    const result = draft.inbox.results[0]?.value ?? {};
     const {
       event,
       payload = null,
@@ -168,20 +174,4 @@ function finish(draft: Draft, { final = 'completed' }: MachineState): void {
   const error = { name: 'FinalState', message: `The machine reached its final state "${step}".`, step };
   draft.position.final = true;
   draft.end(final, final === 'failed' ? error : null);
-  discard(draft);
-}
-
-function discard(draft: Draft): void {
-  const { phase, consumed = [] } = draft.row;
-  // A machine that has failed may be retried, and then gets them.
-  if (!isOver(phase) || (phase === 'failed' && !draft.position.final)) return;
-  for (const message of draft.inbox.messages ?? []) {
-    if (consumed.includes(message.id)) continue;
-    draft.reject({
-      event: message.name,
-      payload: message.payload ?? undefined,
-      reason: 'The machine had ended.',
-    });
-    draft.consume(message);
-  }
 }

@@ -3,7 +3,7 @@ import { recordError } from '../jobs/record-error.ts';
 import { type RunDefinition, titleOf } from './definition.ts';
 import { Draft } from './draft.ts';
 import type { Move } from './move.ts';
-import { releaseParked, retry } from './rerun.ts';
+import { releaseParked, rerunStopped, retry } from './rerun.ts';
 import { isOver, type Snapshot } from './snapshot.ts';
 import { checkedFields, newState } from './state.ts';
 import { unwind } from './unwind.ts';
@@ -20,13 +20,11 @@ export interface Logic {
   workOf(step: string, label: string | null): Work | undefined;
   /** Points a run at one of its steps. */
   rewindTo?(draft: Draft, step: string): void;
-  /** Deals with the messages that a run will never get to. */
-  discard?(draft: Draft): void;
 }
 
 /** What a run does next, if anything. It runs the definition's own functions, and has no other effect. */
 export async function decide(logic: Logic, run: Snapshot): Promise<Move | undefined> {
-  if (run.stopped) return undefined;
+  if (run.paused || run.held) return undefined;
   const { definition, outlineId } = logic;
   const draft = new Draft(definition, run);
   if (run.outlineId !== outlineId) {
@@ -38,6 +36,7 @@ export async function decide(logic: Logic, run: Snapshot): Promise<Move | undefi
     draft.fail(recordError(thrown));
   }
   if (!draft.effects.hold) releaseParked(draft);
+  if (run.kind === 'machine') rejectLeftOver(draft);
   return draft.finish();
 }
 
@@ -47,13 +46,15 @@ async function steer(logic: Logic, draft: Draft): Promise<void> {
   const retries = events.filter(({ kind }) => kind === 'retry');
   const consumeRetries = () => retries.forEach(draft.consume, draft);
   const lost = events.filter(({ kind }) => kind === 'lost');
+  // What else was lost is judged in the next move, when the branches that are rerun are open again.
+  if (retries.length === 0 && rerunStopped(logic, draft)) return;
   lost.forEach(draft.consume, draft);
 
   if (isOver(run.phase) || run.ending) {
     consumeRetries();
     if (run.ending) return unwind(logic, draft);
     if (run.phase === 'failed' && retries.length > 0) draft.add('revive', run.id);
-    return logic.discard?.(draft);
+    return;
   }
 
   // A retry that the run cannot pay for stays in the inbox until the limit is raised.
@@ -66,6 +67,11 @@ async function steer(logic: Logic, draft: Draft): Promise<void> {
   if (run.overdue)
     return draft.fail({ name: 'DeadlineError', message: 'The run did not finish by its deadline.' }, true);
 
+  // A handler that was still running when its run was paused has started this one.
+  if (run.version === 0 && run.above?.paused) {
+    draft.effects.pause = true;
+    return;
+  }
   if (!draft.position.begun) await begin(draft);
   if (!draft.halted) await logic.proceed(draft);
 }
@@ -85,4 +91,19 @@ async function begin(draft: Draft): Promise<void> {
   draft.adopt(state, true);
   draft.leave('completed');
   draft.position.begun = true;
+}
+
+/** Records the events that a machine will never get to. One that has failed may be retried, and then gets them. */
+function rejectLeftOver(draft: Draft): void {
+  const { phase, consumed = [] } = draft.row;
+  if (!isOver(phase) || (phase === 'failed' && !draft.position.final)) return;
+  for (const message of draft.inbox.messages ?? []) {
+    if (consumed.includes(message.id)) continue;
+    draft.reject({
+      event: message.name,
+      payload: message.payload ?? undefined,
+      reason: 'The machine had ended.',
+    });
+    draft.consume(message);
+  }
 }

@@ -59,7 +59,15 @@ export const compensationName = (workName: string): string => `${workName}:compe
 /** Every kind of job that a definition's runs create. */
 export function jobsOf(definition: RunDefinition): AnyJob[] {
   const { name, queue, works } = definition;
-  const advance = defineJob(advanceName(name), { queue, timeout: '5m', backoff: '1s', run: refuseStray });
+  const advance = defineJob(advanceName(name), {
+    queue,
+    // As in weir.wake_runs. These are for a run that was started by name, whose first job a worker prepares.
+    costUnits: 0,
+    priority: 1_000_000_000,
+    timeout: '5m',
+    backoff: '1s',
+    run: refuseStray,
+  });
   return [advance as AnyJob, ...works.flatMap((work) => jobsOfWork(definition, work))];
 }
 

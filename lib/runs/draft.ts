@@ -19,6 +19,10 @@ import {
 /** Work, as the run that creates it describes it. */
 export type OwnSpending = Omit<Spending, 'runId' | 'items'> & { items?: number };
 
+/** Transitions that create no job can follow one another for long, and a move must fit in one statement. */
+const mostTransitions = 500;
+const mostChangeLength = 8 * 1024 * 1024;
+
 /** A move in the making: a run as it will be, and what must be created for it to be so. */
 export class Draft {
   readonly row: MoveRow;
@@ -30,6 +34,7 @@ export class Draft {
   /** The current transition, if this move entered it. */
   private entered: TransitionRow | undefined;
   private leftChange: string | undefined;
+  private changeLength = 0;
   private json: string;
   private parsed: State | undefined;
   private split: Fields | undefined;
@@ -70,9 +75,9 @@ export class Draft {
     return this.effects.hold !== undefined || this.row.ending !== null || isOver(this.row.phase);
   }
 
-  /** How many transitions this move has made. */
-  get length(): number {
-    return this.transitions.length;
+  /** Whether further transitions should wait for the next move. */
+  get full(): boolean {
+    return this.transitions.length >= mostTransitions || this.changeLength >= mostChangeLength;
   }
 
   /** The first limit that the work would pass, after what this move has spent already. */
@@ -108,6 +113,7 @@ export class Draft {
       if (this.entered) this.entered.change = written;
       else this.leftChange = written;
       this.position.changed = true;
+      this.changeLength += written?.length ?? 0;
     }
     this.split = fields;
     this.json = json;
@@ -131,7 +137,7 @@ export class Draft {
     if (this.entered && all > 0) this.entered.items = all;
     this.row.needed = needed;
     this.position.branches = needed > 0 ? { all, needed } : undefined;
-    this.position.collects = undefined;
+    Object.assign(this.position, { collects: undefined, stopping: undefined });
   }
 
   /** Ends the current transition. */
@@ -181,7 +187,10 @@ export class Draft {
   }
 
   /** Adds to one of the lists of effects. */
-  add<Key extends Exclude<keyof Effects, 'hold'>>(key: Key, entry: NonNullable<Effects[Key]>[number]): void {
+  add<Key extends Exclude<keyof Effects, 'hold' | 'pause'>>(
+    key: Key,
+    entry: NonNullable<Effects[Key]>[number],
+  ): void {
     this.effects[key] ??= [];
     (this.effects[key] as unknown[]).push(entry);
   }
@@ -234,7 +243,11 @@ export class Draft {
   /** The move, unless nothing has changed. */
   finish(): Move | undefined {
     const { row, effects, transitions, branches, leftChange } = this;
-    if (this.length === 0 && Object.keys(effects).length === 0 && JSON.stringify(row) === this.untouched)
+    if (
+      transitions.length === 0 &&
+      Object.keys(effects).length === 0 &&
+      JSON.stringify(row) === this.untouched
+    )
       return;
     if (leftChange) row.left_as ??= 'open';
     return {

@@ -54,6 +54,8 @@ export interface Effects {
   stop?: { seq: number; abort: boolean }[];
   undone?: { seq: number; bySeq: number }[];
   hold?: Hold;
+  /** Pauses the run, if its parent still is paused. */
+  pause?: true;
 }
 
 /** A transition that the move enters, and perhaps leaves. */

@@ -1,7 +1,7 @@
 import { WeirError } from '../errors.ts';
 import type { Logic } from './decide.ts';
 import type { Draft } from './draft.ts';
-import { isOver } from './snapshot.ts';
+import { type Inbox, isCancelled, isOver } from './snapshot.ts';
 import { fieldsOf, newState } from './state.ts';
 import { hintsOf } from './work.ts';
 
@@ -22,15 +22,25 @@ export async function retry(logic: Logic, draft: Draft): Promise<void> {
     draft.leave('completed');
     logic.rewindTo?.(draft, rewind.step);
     position.rewind = undefined;
-  } else if (position.inside && rerunMissed(logic, draft)) {
+  } else if (position.inside && rerunMissed(logic, draft, (position.branches && inbox.missed) || [])) {
+    position.stopping = inbox.stopping ?? undefined;
     draft.record('open');
     row.needed = position.branches?.needed ?? 0;
   }
 }
 
-function rerunMissed(logic: Logic, draft: Draft): boolean {
+/** Reruns the branches that a retry had to wait for and that have now stopped. Says whether there were any. */
+export function rerunStopped(logic: Logic, draft: Draft): boolean {
+  const { position, inbox } = draft;
+  const stopping = new Set(position.stopping);
+  const stopped = inbox.missed?.filter(({ item }) => stopping.delete(item)) ?? [];
+  if (stopped.length === 0 || draft.halted) return false;
+  if (rerunMissed(logic, draft, stopped)) position.stopping = stopping.size > 0 ? [...stopping] : undefined;
+  return true;
+}
+
+function rerunMissed(logic: Logic, draft: Draft, missed: NonNullable<Inbox['missed']>): boolean {
   const { seq, step } = draft.row;
-  const missed = (draft.position.branches && draft.inbox.missed) || [];
   const jobs = missed
     .filter(({ childId }) => childId === null)
     .map((branch) => {
@@ -75,9 +85,9 @@ export function releaseParked(draft: Draft): void {
     const ended = isOver(row.phase) || row.ending !== null;
     const spending = { step: row.step, cause: 'retry', costUnits: cost } as const;
     const useless = seq !== null && (ended || seq !== row.seq || !position.branches);
-    // A run that has ended cannot fail, nor wait if it is being compensated.
+    // A run that has ended cannot fail, nor wait if it is cancelled or being compensated.
     const shortfall = ended ? draft.shortfall(spending) : undefined;
-    if (useless || shortfall?.fails || (shortfall && row.ending)) {
+    if (useless || shortfall?.fails || (shortfall && (row.ending || isCancelled(row)))) {
       draft.add('cancel', jobId as string);
     } else if (!draft.spend(spending)) {
       return;

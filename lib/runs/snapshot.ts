@@ -4,7 +4,7 @@ import type { Phase } from './move.ts';
 import type { State } from './state.ts';
 import type { LimitName, Measure, RunEnding, RunError, RunKind } from './types.ts';
 
-/** Where a run is in its definition, beyond its step. SQL reads `collects`, `listening`, `final` and `unwinding`. */
+/** Where a run is in its definition, beyond its step. SQL reads `collects`, `listening`, `final`, `stopping` and `unwinding`. */
 export interface Position {
   /** Its input has been checked. */
   begun?: true;
@@ -16,6 +16,8 @@ export interface Position {
   inside?: true;
   /** How many branches the current transition has and needs. The run's `needed` is only what to wake it at. */
   branches?: { all: number; needed: number };
+  /** Those that were still being stopped when the run was retried. Each is rerun once it has stopped. */
+  stopping?: number[];
   /** Their results are wanted. */
   collects?: true;
   /** The current transition has a `StateChange` already. */
@@ -88,8 +90,12 @@ export interface Inbox {
   missed?:
     | (BranchFacts & { value: unknown; jobId: string | null; cost: number; childId: string | null })[]
     | null;
+  /** The open branches that a retry must rerun later, because they have been told to stop. */
+  stopping?: number[] | null;
   /** The completed branches of the newest transition that is yet to be undone. */
-  undo?: (BranchFacts & { seq: number; step: string; value: unknown; result: unknown })[] | null;
+  undo?:
+    | (BranchFacts & { seq: number; step: string; value: unknown; result: unknown; merged: boolean })[]
+    | null;
   /** Of the branches that the join waited for, unless they are too large to load. */
   results?: { label: string | null; value: unknown }[] | null;
   resultBytes?: number | null;
@@ -104,8 +110,8 @@ export interface Snapshot extends Record<Measure, number>, Record<LimitName, num
   kind: RunKind;
   version: number;
   phase: Phase;
-  /** Paused or held. */
-  stopped: boolean;
+  paused: boolean;
+  held: boolean;
   ending: RunEnding | null;
   step: string | null;
   missing: string | null;
@@ -133,9 +139,16 @@ export interface Above {
   costUnits: Room | null;
   startedWorkflows: Room;
   cancelled: boolean;
+  /** Of its parent alone, which may have been resumed by itself. */
+  paused: boolean;
 }
 
 /** Whether a run has ended. */
 export function isOver(phase: Phase): phase is RunEnding {
   return phase !== 'running' && phase !== 'waiting';
+}
+
+/** Whether a run has been cancelled, though it may still be undoing its steps. */
+export function isCancelled({ ending, phase }: Pick<Snapshot, 'ending' | 'phase'>): boolean {
+  return (ending ?? phase) === 'cancelled';
 }

@@ -1,8 +1,8 @@
 /** A value as it is read back from JSON. */
 export type Stored<Value> = unknown extends Value
   ? Value
-  : Value extends Date
-    ? string
+  : Value extends { toJSON(): infer Json }
+    ? Json
     : Value extends readonly (infer Item)[]
       ? Stored<Item>[]
       : Value extends object

@@ -12,6 +12,8 @@ export interface Undoing {
   seq: number;
   item: unknown;
   result: unknown;
+  /** Whether the result is in the state; the run may have ended first. */
+  merged: boolean;
 }
 
 /**
@@ -61,11 +63,11 @@ function compensate(logic: Logic, draft: Draft, branches: NonNullable<Inbox['und
   const { position, definition } = draft;
   const { seq, step } = branches[0] as (typeof branches)[number];
   draft.enter('compensate', step, { undoes: seq });
-  for (const { item, label, value, result } of branches) {
+  for (const { item, label, value, result, merged } of branches) {
     // If a deploy has removed it, its job waits for one that brings it back.
     const work = logic.workOf(step, label);
     const name = work?.job.name ?? [definition.name, step, label ?? []].flat().join('/');
-    const undoing: Undoing = { seq, item: value, result };
+    const undoing: Undoing = { seq, item: value, result, merged };
     const branch = { item, label: label ?? undefined, value: undoing, cost: 0, undoable: false };
     draft.addJob(compensationName(name), hintsOrPlain(draft, work, value), branch);
   }

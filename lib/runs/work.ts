@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WeirError } from '../errors.ts';
 import { type AnyJob, defineJob, type JobContext, type JobOptions } from '../jobs/define.ts';
 import { type Hints, hintNames, type ResolvedHints, resolveHints } from '../jobs/hints.ts';
 import { PermanentError } from '../jobs/signals.ts';
@@ -78,6 +79,12 @@ export function defineWork(
   defaults: Record<string, unknown>,
   traits: Pick<Work, 'perItem' | 'solo'>,
 ): Work {
+  if (name.endsWith(':compensate')) {
+    throw new WeirError(
+      'invalid',
+      `"${name}" ends in ":compensate", which is kept for compensations. Rename it.`,
+    );
+  }
   const own = workOptionsOf(options);
   const settings = { ...defaults, ...own };
   let varies = false;

@@ -27,6 +27,7 @@ test.for<[string, () => unknown]>([
   ['Workflow "empty": it has no steps', () => defineConfig({ workflows: [defineWorkflow('empty')] })],
   ['step "b" has no option \'costUnit\'', () => flow().step('b', { run, costUnit: 1 } as never)],
   ['Job "flow/b": costUnits must be a whole number', () => flow().step('b', { run, costUnits: 0.5 })],
+  ['"flow/a:compensate" ends in', () => flow().step('a:compensate', { run })],
   ['step "nap": the duration must be', () => flow().sleep('nap', '10')],
   ['step "each": append needs `into`', () => flow().forEach('each', { items: () => [], run, append: true })],
   ['Workflow "flow": maxTransitions must be', () => defineWorkflow('flow', { maxTransitions: -1 })],

@@ -6,9 +6,6 @@ import { leaveStep } from './leave.ts';
 import type { Step } from './steps.ts';
 import type { AnyWorkflow } from './types.ts';
 
-/** A loop of steps that create no job is cut into moves of this many transitions. */
-const mostTransitionsInMove = 500;
-
 const waitingKinds = new Set(['startWorkflows', 'waitForSignal', 'sleep']);
 
 /** How runs go that began with the step list `steps`, given today's code. */
@@ -51,7 +48,7 @@ export function workflowLogic(
           return;
         }
         position.index = outcome === 'timed_out' ? indexOf(outline.to as string) : position.index + 1;
-      } else if (draft.length >= mostTransitionsInMove) {
+      } else if (draft.full) {
         return;
       } else if (!step) {
         return draft.lack(outline.name);

@@ -111,7 +111,8 @@ type Collected<State, Into extends string, Result, Append> = {
   [Key in Into]: (Result | (true extends Append ? ItemsAt<State, Into> : never))[];
 };
 
-type Patch<State, Fixed> = (Fixed extends true ? Partial<State> : object & { length?: never }) | Nothing;
+type Patch<State, Fixed> =
+  (Fixed extends true ? Partial<State> : object & { [Symbol.iterator]?: never }) | Nothing;
 
 /** With a `state` schema the type stays as it is, and a patch must fit it. Without one it grows. */
 type After<State, Fixed, Result> = Fixed extends true ? State : Merged<State, Result>;
@@ -119,6 +120,9 @@ type Fitting<State, Fixed, Result> = Fixed extends true
   ? Within<State, Result> &
       ([Result] extends [Partial<State> | Nothing] ? unknown : { 'does not fit the schema': Result })
   : unknown;
+
+/** The state with a branch's own result, whose type is not known where its `compensate` is written. */
+type Widened<State, Fixed> = Fixed extends true ? State : State & Record<string, unknown>;
 
 type Together<Results> = {
   [Label in keyof Results]: (result: Merged<object, Results[Label]>) => void;
@@ -148,7 +152,9 @@ export interface Workflow<Name extends string, Input, State, Signals extends obj
   ): Workflow<Name, Input, After<State, Fixed, Collected<State, Into, Kept<Result>, Append>>, Signals, Fixed>;
 
   /** Different jobs at once. Each one's result is merged into the state; no two may disagree on a key. */
-  parallel<const Branches extends Record<string, StepOptions<State, Patch<State, Fixed>, State>>>(
+  parallel<
+    const Branches extends Record<string, StepOptions<State, Patch<State, Fixed>, Widened<State, Fixed>>>,
+  >(
     name: string,
     branches: Branches & NoInfer<Fitting<State, Fixed, ResultsOf<Branches>[keyof Branches]>>,
   ): Workflow<Name, Input, After<State, Fixed, Together<ResultsOf<Branches>>>, Signals, Fixed>;

@@ -8,7 +8,7 @@ import { allJobs } from '../../lib/runs/catalogue.ts';
 import { decide } from '../../lib/runs/decide.ts';
 import { advanceName, compensationName } from '../../lib/runs/definition.ts';
 import { type EncodedMove, encodeMove, type Move } from '../../lib/runs/move.ts';
-import { isOver, type Snapshot } from '../../lib/runs/snapshot.ts';
+import { isCancelled, isOver, type Snapshot } from '../../lib/runs/snapshot.ts';
 import { type State, stateAfter } from '../../lib/runs/state.ts';
 import type { Undoing } from '../../lib/runs/unwind.ts';
 import { type BranchInput, subjectOf, type Work } from '../../lib/runs/work.ts';
@@ -58,11 +58,16 @@ export class RunDesk {
     const { job } = held.handler;
     const role = this.roles.get(job.name);
     if (role?.as === 'advance') return this.advance(held, runId, role.logicFor);
-    if (!role) return { value: await this.sponsored(held, runId, ctx, () => job.run(input, ctx)) };
-
-    const { work, logicFor } = role;
     // A rate limit counts from when the user's code is called, which is after the run has been read.
     held.checking = true;
+    if (!role) {
+      const payer = await patiently(this.load(runId, 'place'));
+      if (payer && isCancelled(payer)) throw new Obsolete();
+      clearToStart(held, payer);
+      return { value: await this.sponsored(held, runId, ctx, () => job.run(input, ctx)) };
+    }
+
+    const { work, logicFor } = role;
     const { seq, item, value } = input as BranchInput;
     const key = `${runId}:${seq}`;
     held.identity = `run:${key}:${item}`;
@@ -79,10 +84,12 @@ export class RunDesk {
       const before = shared ?? (await patiently(stateAfter(this.sql, runId, undoing.seq)));
       const subject = subjectOf(
         work,
-        stateOf(() => before),
+        stateOf(() =>
+          undoing.merged || work.perItem ? before : { ...before, ...(undoing.result as State) },
+        ),
         undoing.item,
       );
-      held.checking = false;
+      clearToStart(held);
       const undone = await work.compensate?.(
         ...subject,
         Object.assign(ctx, { runId, result: undoing.result }),
@@ -101,6 +108,7 @@ export class RunDesk {
       work.perItem && { index: item },
       run.kind === 'machine' && { event: value },
     );
+    clearToStart(held, run);
     return {
       value: await this.sponsored(held, runId, ctx, () => work.run(...subject, ctx)),
       report: async (result) =>
@@ -133,7 +141,6 @@ export class RunDesk {
       enumerable: true,
       get: () => (weir ??= this.weir.sponsoredBy(sponsorship)),
     });
-    held.checking = false;
     try {
       return await handler();
     } catch (thrown) {
@@ -145,11 +152,21 @@ export class RunDesk {
   }
 }
 
+/** The last check before the user's code, since much may have happened while the job waited or its run was read. */
+function clearToStart(held: HeldJob, run?: Snapshot): void {
+  if (held.aborted) throw held.aborted.reason;
+  // The job is parked as it is settled, until the run is resumed.
+  if (run?.paused) throw new Snooze(0);
+  held.checking = false;
+}
+
 /** The move that follows a transition's only job. If this is not made, a job of its own makes it later. */
 async function moveAfter(logicFor: LogicFor, run: Snapshot, result: string): Promise<Move | undefined> {
   const logic = await Promise.resolve(logicFor(run.outlineId)).catch(() => undefined);
   const inbox = { results: [{ label: null, value: JSON.parse(result) }] };
-  return logic && decide(logic, { ...run, done: run.needed, inbox });
+  const move = logic && (await decide(logic, { ...run, done: run.needed, inbox }));
+  // The run was read before the handler ran, so a limit is judged again on what has been spent since.
+  return move?.effects.hold || move?.row.error?.name === 'OverBudget' ? undefined : move;
 }
 
 /** A database that cannot be read is no fault of the job's, and costs it no attempt. */
