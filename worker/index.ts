@@ -55,7 +55,7 @@ async function start(config: Config, options: WorkerOptions): Promise<Worker> {
     throw error;
   }
   const maintenance = startMaintenance(sql, config.leaseMs);
-  listen(sql, (topic) => session.runner.notify(topic));
+  const listening = listen(settings.databaseUrl, (topic) => session.runner.notify(topic));
 
   let stopped: Promise<void> | undefined;
   // A session ends by itself only when its lease is lost, and the next one needs a lease of its own.
@@ -78,7 +78,7 @@ async function start(config: Config, options: WorkerOptions): Promise<Worker> {
     const maintenanceStopped = maintenance.stop();
     session.runner.drain(config.shutdownGraceMs);
     await working;
-    await Promise.all([sql.end({ timeout: 1 }), maintenanceStopped]);
+    await Promise.all([listening.stop(), sql.end({ timeout: 1 }), maintenanceStopped]);
   };
   return {
     stop() {

@@ -1,11 +1,19 @@
-import type { Sql } from '../lib/db/connect.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { checkListening } from '../lib/database/listening.ts';
+import { connect, isPooled } from '../lib/db/connect.ts';
 import { log } from './log.ts';
+import type { Stoppable } from './repeat.ts';
+
+/** Saying LISTEN again changes nothing, but finds a connection that has gone silent, which is then replaced. */
+const heartbeatMs = 10_000;
+const retryMs = 1000;
 
 /**
  * Passes on the database's notifications, a burst as one. They only shorten a wait: workers also poll, so
- * nothing depends on them. Listening ends with the pool.
+ * nothing depends on them. While there can be none, as behind a transaction pooler, it has the workers look at their
+ * schedules every second, which they otherwise do more seldom.
  */
-export function listen(sql: Sql, notify: (topic: string) => void): void {
+export function listen(databaseUrl: string, notify: (topic: string) => void): Stoppable {
   const pending = new Set<string>();
   const heard = (topic: string) => {
     if (pending.has(topic)) return;
@@ -15,6 +23,54 @@ export function listen(sql: Sql, notify: (topic: string) => void): void {
       notify(topic);
     });
   };
-  const failed = (error: unknown) => log.debug({ error }, 'Not listening; workers poll meanwhile');
-  sql.listen('weir', heard, () => heard('work'), failed).catch(failed);
+
+  let [listening, stopped] = [false, false];
+  let rest = new AbortController();
+  const sql = connect(databaseUrl, {
+    maxConnections: 1,
+    deadlineSeconds: 5,
+    onNotify: (_channel, topic) => heard(topic),
+    onClose() {
+      listening = false;
+      rest.abort();
+    },
+  });
+  const polling = setInterval(() => listening || heard('schedules'), retryMs);
+
+  const ended = (async () => {
+    let possible: boolean | undefined;
+    while (!stopped) {
+      try {
+        possible ??= !(await isPooled(sql)) || (await passesNotifications(databaseUrl));
+        if (!possible) return await sql.end({ timeout: 1 });
+        await sql`listen weir`;
+        if (!listening) for (const missed of ['work', 'cancel', 'schedules']) heard(missed);
+        listening = true;
+      } catch (error) {
+        log.debug({ error }, 'Not listening; workers poll meanwhile');
+      }
+      rest = new AbortController();
+      if (!stopped)
+        await sleep(listening ? heartbeatMs : retryMs, undefined, { signal: rest.signal }).catch(() => {});
+    }
+  })();
+
+  return {
+    async stop() {
+      stopped = true;
+      clearInterval(polling);
+      rest.abort();
+      await Promise.all([sql.end({ timeout: 0 }), ended]);
+    },
+  };
+}
+
+/** In transaction mode, LISTEN would stay behind on connections that the application gets next. */
+async function passesNotifications(databaseUrl: string): Promise<boolean> {
+  const sql = connect(databaseUrl, { maxConnections: 1 });
+  try {
+    return (await checkListening(sql)).working;
+  } finally {
+    await sql.end({ timeout: 1 });
+  }
 }

@@ -2,7 +2,7 @@ import { type Firer, startFiring, untilDue } from '../lib/schedules/fire.ts';
 import { log } from './log.ts';
 import type { Stoppable } from './repeat.ts';
 
-/** Without a notification, as behind a transaction pooler, a deploy or a run by hand is noticed within this time. */
+/** If a notification is lost, a deploy or a run by hand is still noticed within this time. */
 const longestRestMs = 5000;
 
 const retryMs = 1000;

@@ -14,6 +14,7 @@ const reasons: Record<DecisionReason, { label: string; tone: Tone }> = {
   maximum: { label: 'Maximum', tone: 'muted' },
   bounds: { label: 'Bounds', tone: 'muted' },
   memory: { label: 'Memory', tone: 'warn' },
+  connections: { label: 'Connections', tone: 'warn' },
   started: { label: 'Started', tone: 'good' },
   stopped: { label: 'Stopped', tone: 'muted' },
   restart: { label: 'Restart', tone: 'accent' },

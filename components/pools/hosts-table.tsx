@@ -11,6 +11,7 @@ function troubleOf({ startError, limitedBy, restarting }: Host) {
   if (startError !== null) return <Status tone="bad">Cannot start</Status>;
   if (restarting) return <Status tone="accent">Restarting</Status>;
   if (limitedBy === 'memory') return <Status tone="warn">Short of memory</Status>;
+  if (limitedBy === 'connections') return <Status tone="warn">Short of connections</Status>;
   return limitedBy === 'maximum' ? <Status tone="accent">At maximum</Status> : nothing;
 }
 

@@ -4,7 +4,7 @@ import { activeWorkers, type Pool, sumOf } from './pool.ts';
 
 /** Whether more workers would help a pool, and why. */
 export interface Verdict {
-  kind: 'fixed' | 'stopped' | 'broken' | 'memory' | 'maximum' | 'growing' | 'enough' | 'idle';
+  kind: 'fixed' | 'stopped' | 'broken' | 'memory' | 'connections' | 'maximum' | 'growing' | 'enough' | 'idle';
   tone: Tone;
   label: string;
   answer: string;
@@ -53,6 +53,15 @@ export function verdictOf(pool: Pool): Verdict {
       label: 'Short of memory',
       answer: 'More workers would help, but another does not fit.',
       detail: `${isolate(cramped.host)} has ${free} free. Add memory or a host.`,
+    };
+  }
+  if (hosts.some((host) => host.limitedBy === 'connections')) {
+    return {
+      kind: 'connections',
+      tone: 'warn',
+      label: 'Short of connections',
+      answer: 'More workers would help, but the database has no connections to spare.',
+      detail: "Raise the pool's `concurrency` or Postgres's `max_connections`, or use a pooler.",
     };
   }
   const capped = hosts.filter((host) => host.limitedBy === 'maximum');

@@ -39,7 +39,8 @@ export function createClient<C extends Config = Config>(options: ClientOptions =
   }
 
   return assemble(database, createCall(database, calls), createWriter(database, calls), maxInputSize, () => {
-    closing ??= calls.close().then(() => sql?.end());
+    // No call is left, so only a connection that has gone silent can take long to close.
+    closing ??= calls.close().then(() => sql?.end({ timeout: 5 }));
     return closing;
   });
 }

@@ -9,6 +9,8 @@ const CODES: [DatabaseFailure, RegExp][] = [
   ['refused', /^(28...|3D000|53300|57P0.)$/],
   // Out of time, cancelled, out of disk or memory, or a standby during a failover.
   ['interrupted', /^(QUERY_TIMEOUT|QUEUE_TIMEOUT|CONNECTION_DESTROYED|57014|53[12]00|25006)$/],
+  // A commit that no standby confirmed, or a transaction that the server ended for taking too long.
+  ['interrupted', /^(UNREPLICATED|25P03|25P04)$/],
 ];
 
 /** No such schema, table or function. */

@@ -91,7 +91,9 @@ export function poolFull({ crews }: WaitFacts): Explanation | undefined {
 const are = (count: number) => `${figure(count)} ${count === 1 ? 'is' : 'are'}`;
 const isAtMaximum = ({ size, workers, maxWorkers }: HostFacts) => Math.min(size, workers) >= maxWorkers;
 const isGrowing = (host: HostFacts) =>
-  !host.startError && !isAtMaximum(host) && (host.workers < host.size || host.limitedBy !== 'memory');
+  !host.startError &&
+  !isAtMaximum(host) &&
+  (host.workers < host.size || (host.limitedBy !== 'memory' && host.limitedBy !== 'connections'));
 
 function prospects(host: HostFacts): string {
   const subject = `Pool "${host.pool}"`;
@@ -100,5 +102,8 @@ function prospects(host: HostFacts): string {
     return `${subject} is at its maximum of ${counted(host.maxWorkers, 'worker')} on ${host.name}. Raise maxWorkers, or add a host.`;
   }
   if (host.startError) return cannotStart(host);
+  if (host.limitedBy === 'connections') {
+    return `${subject} is held back by connections: the database has none to spare for another worker. Raise the pool's concurrency or Postgres's max_connections, or use a pooler.`;
+  }
   return `${subject} is held back by memory: another worker would not fit on ${host.name}. Free some memory, or add a host.`;
 }

@@ -26,7 +26,7 @@ export function previewPool(
   };
 }
 
-/** A host's size once the idle grace has passed. Memory counts only where it already holds the pool back. */
+/** A host's size once the idle grace has passed. Memory and connections count only where they already hold the pool back. */
 function settledSize(host: PoolHost, { minWorkers, maxWorkers }: PoolTuning): number {
   return decideSize({
     now: 0,
@@ -36,7 +36,7 @@ function settledSize(host: PoolHost, { minWorkers, maxWorkers }: PoolTuning): nu
     concurrency: host.concurrency,
     idleGraceMs: 0,
     slotsNeeded: slotsNeeded(host.queues),
-    roomForWorkers: host.limitedBy === 'memory' ? 0 : maxWorkers,
+    roomForWorkers: host.limitedBy === 'memory' || host.limitedBy === 'connections' ? 0 : maxWorkers,
     neededAt: new Map(),
   }).workers;
 }

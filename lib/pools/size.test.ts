@@ -31,6 +31,13 @@ test.each<[string, Partial<SizeFacts>, number, string | null]>([
   ['stops at its maximum', { slotsNeeded: 1e6 }, 6, 'demand'],
   ['obeys a lowered maximum at once', { workers: 9, slotsNeeded: 1e6 }, 6, 'maximum'],
   ['grows only as far as memory allows', { slotsNeeded: 60, roomForWorkers: 1 }, 3, 'memory'],
+  [
+    'grows only as far as connections allow',
+    { slotsNeeded: 60, roomForWorkers: 2, connectionRoom: 1 },
+    3,
+    'connections',
+  ],
+  ['has its minimum even when connections are short', { workers: 0, connectionRoom: -3 }, 2, 'minimum'],
   ['does not grow for part of a worker', { slotsNeeded: 60, roomForWorkers: 0.9 }, 2, 'memory'],
   [
     'keeps its workers when memory is short',

@@ -1,5 +1,5 @@
 /** Why a pool has the size it has. */
-export type SizeReason = 'minimum' | 'maximum' | 'demand' | 'idle' | 'memory';
+export type SizeReason = 'minimum' | 'maximum' | 'demand' | 'idle' | 'memory' | 'connections';
 
 export interface SizeFacts {
   /** Milliseconds, on any clock. */
@@ -13,6 +13,8 @@ export interface SizeFacts {
   slotsNeeded: number;
   /** How many more workers fit in memory. */
   roomForWorkers: number;
+  /** How many more the database has connections for. By default, any number. */
+  connectionRoom?: number;
   /** From the previous decision; empty at first. */
   neededAt: NeededAt;
 }
@@ -22,7 +24,7 @@ export type NeededAt = ReadonlyMap<number, number>;
 
 export interface SizeDecision {
   workers: number;
-  /** Null if nothing changes and memory does not hold the pool back. */
+  /** Null if nothing changes and neither memory nor connections hold the pool back. */
   reason: SizeReason | null;
   neededAt: NeededAt;
 }
@@ -39,8 +41,10 @@ export function decideSize(facts: SizeFacts): SizeDecision {
 
   if (workers > maxWorkers) return decide(maxWorkers, 'maximum');
   if (needed > Math.max(workers, minWorkers)) {
-    const fitting = Math.max(minWorkers, workers + Math.max(0, Math.floor(facts.roomForWorkers)));
-    return fitting < needed ? decide(fitting, 'memory') : decide(needed, 'demand');
+    const room = Math.min(facts.roomForWorkers, facts.connectionRoom ?? Number.POSITIVE_INFINITY);
+    const fitting = Math.max(minWorkers, workers + Math.max(0, Math.floor(room)));
+    if (fitting >= needed) return decide(needed, 'demand');
+    return decide(fitting, room < facts.roomForWorkers ? 'connections' : 'memory');
   }
   if (workers < minWorkers) return decide(minWorkers, 'minimum');
   const stillNeeded = Math.max(minWorkers, ...neededAt.keys());

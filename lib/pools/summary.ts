@@ -27,7 +27,8 @@ export function summarise({
     workers: workers.filter((worker) => !worker.draining).length,
     bounds: hosts.length > 0 ? { minWorkers: total('minWorkers'), maxWorkers: total('maxWorkers') } : null,
     strategies: [...new Set(inForce)],
-    limitedBy: (['memory', 'maximum'] as const).find((limit) => limits.includes(limit)) ?? null,
+    limitedBy:
+      (['memory', 'connections', 'maximum'] as const).find((limit) => limits.includes(limit)) ?? null,
   };
 }
 

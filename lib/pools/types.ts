@@ -15,7 +15,7 @@ export interface HostState extends PoolTuning {
   /** The workers that demand and floors call for, whatever the bounds. */
   workersWanted: number;
   /** What keeps it from having them. */
-  limitedBy: 'maximum' | 'memory' | null;
+  limitedBy: 'maximum' | 'memory' | 'connections' | null;
   /** Null where there is no trustworthy reading. */
   freeMemoryBytes: number | null;
   /** In the order that `priority` serves them. */

@@ -5,6 +5,7 @@ import { clientOn } from '../../lib/client/index.ts';
 import type { Config } from '../../lib/config/define.ts';
 import { connect } from '../../lib/db/connect.ts';
 import { createRecorder } from '../../lib/metrics/recorder.ts';
+import { connectionsFor } from '../../lib/pools/connections.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import { type Lease, registerWorker, retireWorker } from '../../lib/workers/leases.ts';
 import { adoptRelease, storeRelease } from '../../lib/workers/releases.ts';
@@ -49,8 +50,12 @@ export async function openSession(config: Config, options: SessionOptions): Prom
   const { leaseMs, maxResultBytes } = config;
   // Exchanges have connections of their own, so that handlers' queries never hold them up. It is the runner and
   // its guard that keep the process alive.
-  const sql = connect(databaseUrl, { maxConnections: 2, deadlineSeconds: 10, unref: true });
-  const shared = connect(databaseUrl, { maxConnections: 3, unref: true });
+  const sql = connect(databaseUrl, {
+    maxConnections: connectionsFor.exchanges,
+    deadlineSeconds: 10,
+    unref: true,
+  });
+  const shared = connect(databaseUrl, { maxConnections: connectionsFor.handlers, unref: true });
   const disconnect = () => Promise.all([sql.end({ timeout: 1 }), shared.end({ timeout: 1 })]);
   const handlers = handlersOf(config);
   const weir = clientOn(shared, config);

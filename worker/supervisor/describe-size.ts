@@ -1,5 +1,6 @@
 import ms from 'ms';
 import { counted, memory } from '../../lib/operations/wording.ts';
+import { connectionShare, connectionsPerWorker } from '../../lib/pools/connections.ts';
 import type { QueueLoad } from '../../lib/pools/plan.ts';
 import type { SizeFacts, SizeReason } from '../../lib/pools/size.ts';
 
@@ -36,5 +37,7 @@ export function describeSize(reason: SizeReason, facts: Circumstances): string {
       return `For ${ms(facts.idleGraceMs, { long: true })} the work has needed no more than ${counted(size, 'worker')}.`;
     case 'memory':
       return `${work} Each further worker needs ${memory(facts.workerBytes)}, and ${memory(facts.freeBytes ?? 0)} was free.`;
+    case 'connections':
+      return `${work} Each further worker needs ${connectionsPerWorker} connections, and pools stop growing when ${connectionShare * 100}% of the database's are spoken for.`;
   }
 }

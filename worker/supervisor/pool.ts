@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
 import type { Config } from '../../lib/config/define.ts';
 import type { Sql } from '../../lib/db/connect.ts';
+import { readConnectionRoom } from '../../lib/pools/connections.ts';
 import { closePools } from '../../lib/pools/hosts.ts';
 import { type PoolIdentity, type PoolLoad, queueLoads, readPoolLoad } from '../../lib/pools/load.ts';
-import { planSlots } from '../../lib/pools/plan.ts';
+import { planSlots, slotsNeeded } from '../../lib/pools/plan.ts';
 import { resolveTuning } from '../../lib/pools/settings.ts';
 import type { HostState } from '../../lib/pools/types.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
@@ -119,7 +120,14 @@ export class Pool {
       load.holding || load.unprepared || load.unsynced || load.queues.some((queue) => queue.startable > 0);
     this.idleLooks = busy || !before ? 0 : this.idleLooks + 1;
 
-    const state = this.decide(load, before, started.length);
+    // Asked only when the work could call for more workers than there are.
+    const wantsMore =
+      load.cramped.length > 0 ||
+      slotsNeeded(queueLoads(load, before)) + Number(load.unprepared) >
+        this.crew.size * this.chosen.config.concurrency;
+    const room = wantsMore ? await readConnectionRoom(this.sql, this.identity.id, this.crew.size) : 0;
+
+    const state = this.decide(load, before, started.length, room);
     this.dealer.admit(started);
     if (restartAsked) {
       this.journal.note('restart', 'Replacing the workers one by one, as an operator asked.');
@@ -138,6 +146,7 @@ export class Pool {
     load: PoolLoad,
     before: PoolLoad | undefined,
     started: number,
+    connectionRoom: number,
   ): Omit<HostState, 'restarting' | 'startError'> {
     const { config, flags } = this.chosen;
     const { concurrency, memoryLimitBytes } = config;
@@ -150,6 +159,7 @@ export class Pool {
       now: this.lookedAt,
       workers: this.crew.size,
       started,
+      connectionRoom,
       largestWorkerBytes: load.largestWorkerBytes,
       unprepared: load.unprepared && before?.unprepared === true,
       cramped: before?.cramped.length ? load.cramped[0]?.name : undefined,

@@ -21,6 +21,7 @@ export interface Situation {
   workers: number;
   started: number;
   largestWorkerBytes: number | null;
+  connectionRoom: number;
   /** Jobs that arrived by name are not being prepared, so nothing is known of them. */
   unprepared: boolean;
   /** A handler with jobs to start that fits under no worker's memory limit now. */
@@ -32,7 +33,7 @@ export interface Sizing extends Pick<HostState, 'size' | 'workersWanted' | 'limi
   why: Why | null;
 }
 
-/** Decides a pool's size from its load and the host's memory, look after look. */
+/** Decides a pool's size from its load, the host's memory and the database's connections, look after look. */
 export class Sizer {
   private neededAt: NeededAt = new Map();
   private limitedBy: HostState['limitedBy'] = null;
@@ -55,9 +56,14 @@ export class Sizer {
       (freeBytes ?? Number.POSITIVE_INFINITY) / workerBytes - Math.max(0, workers - started);
 
     const facts = { ...tuning, now, workers, concurrency, idleGraceMs, roomForWorkers, slotsNeeded: needed };
-    const { workers: size, reason, neededAt } = decideSize({ ...facts, neededAt: this.neededAt });
+    const {
+      workers: size,
+      reason,
+      neededAt,
+    } = decideSize({ ...facts, connectionRoom: found.connectionRoom, neededAt: this.neededAt });
     const workersWanted = Math.ceil(needed / concurrency);
-    const limitedBy = reason === 'memory' ? 'memory' : workersWanted > tuning.maxWorkers ? 'maximum' : null;
+    const shortage = reason === 'memory' || reason === 'connections' ? reason : null;
+    const limitedBy = shortage ?? (workersWanted > tuning.maxWorkers ? 'maximum' : null);
     const isNews = reason !== null && (size !== workers || limitedBy !== this.limitedBy);
     this.neededAt = neededAt;
     this.limitedBy = limitedBy;

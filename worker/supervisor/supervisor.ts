@@ -67,7 +67,7 @@ export async function startSupervisor(config: Config, options: SupervisorOptions
     log.warn({ error }, 'Could not renew leases'),
   );
   const maintenance = startMaintenance(sql, leaseMs);
-  listen(sql, (topic) => {
+  const listening = listen(databaseUrl, (topic) => {
     for (const worker of workers()) worker.send({ type: 'notify', topic });
     for (const pool of pools) pool.notified = true;
   });
@@ -111,7 +111,13 @@ export async function startSupervisor(config: Config, options: SupervisorOptions
           .catch((error: unknown) => log.warn({ error }, 'Could not check for alerts'));
         await Promise.race([told, sleep(lastAlertsMs, undefined, { ref: false })]);
       }
-      await Promise.all([leases.stop(), sql.end({ timeout: 1 }), maintenanceStopped, closed]);
+      await Promise.all([
+        leases.stop(),
+        listening.stop(),
+        sql.end({ timeout: 1 }),
+        maintenanceStopped,
+        closed,
+      ]);
     },
   };
 }
