@@ -2,7 +2,7 @@
 create or replace function weir.require_duration(p_what text, p_value jsonb)
 returns jsonb language plpgsql as $$
 declare
-  v_parts text[] := regexp_match(lower(p_value #>> '{}'), '^\s*(-?[0-9]*\.?[0-9]+) *([a-z]+)\s*$');
+  v_parts text[] := regexp_match(lower(p_value #>> '{}'), E'^\\s*(-?[0-9]*\\.?[0-9]+) *([a-z]+)\\s*$');
   v_ms numeric := case jsonb_typeof(p_value) when 'number' then p_value::numeric else v_parts[1]::numeric * case
     when v_parts[2] ~ '^(milliseconds?|msecs?|ms)$' then 1
     when v_parts[2] ~ '^(seconds?|secs?|s)$' then 1000
@@ -13,7 +13,7 @@ declare
     when v_parts[2] ~ '^(years?|yrs?|y)$' then 31557600000
   end end;
 begin
-  if v_ms is null or p_value #>> '{}' ~ '[0-9 ]M\s*$' then
+  if v_ms is null or p_value #>> '{}' ~ E'[0-9 ]M\\s*$' then
     perform weir.refuse(p_what,
       'must be milliseconds or a duration with a unit, such as ''30s'', ''5m'' or ''7d''', p_value);
   elsif jsonb_typeof(p_value) = 'number' and v_ms >= 1e12 then

@@ -8,7 +8,7 @@ declare
 begin
   -- Postgres writes a space after each comma and colon, which the client's measure does not have.
   if v_bytes > v_limit and v_bytes <= 2 * v_limit then
-    v_structure := regexp_replace(p_input::text, '"(?:[^"\\]|\\.)*"', '', 'g');
+    v_structure := regexp_replace(p_input::text, E'"(?:[^"\\\\]|\\\\.)*"', '', 'g');
     v_bytes := v_bytes - (length(v_structure) - length(replace(v_structure, ' ', '')));
   end if;
   if v_bytes > v_limit then
