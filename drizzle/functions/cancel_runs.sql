@@ -1,5 +1,5 @@
--- Cancels runs with all their descendants and jobs, and returns how many runs that makes. One that may have
--- something to undo ends when a worker has seen to that, and the others at once. Needs the roots' locks.
+-- Cancels runs with all their descendants and jobs, and returns how many runs and jobs that makes. One that may
+-- have something to undo ends when a worker has seen to that, and the others at once. Needs the roots' locks.
 create or replace function weir.cancel_runs(p_ids bigint[]) returns integer language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set enable_nestloop = on set jit = off set plan_cache_mode = force_generic_plan as $$
@@ -9,6 +9,7 @@ declare
   v_cancelled bigint[];
   v_ended bigint[];
   v_freed bigint[];
+  v_jobs integer;
   v_roots bigint[] := array(select root_id from weir.runs where id = any (p_ids));
 begin
   with changed as (
@@ -24,7 +25,7 @@ begin
   )
   select array(select id from changed), array(select id from changed where not undoable) into v_cancelled, v_ended;
 
-  perform weir.cancel_jobs(array(
+  v_jobs := weir.cancel_jobs(array(
     select job.id from weir.runs run, lateral (select id, name from weir.jobs where run_id = run.id offset 0) job
     where run.id = any (v_tree) and not weir.is_free_job(job.name, run.name)
   ));
@@ -40,5 +41,5 @@ begin
   if v_freed <> '{}' then perform weir.renew_holds(v_roots); end if;
   perform weir.report_to_parents(v_ended);
   perform weir.restart_runs(v_freed || v_cancelled);
-  return cardinality(v_cancelled) + cardinality(v_freed);
+  return cardinality(v_cancelled) + cardinality(v_freed) + v_jobs;
 end $$;

@@ -72,13 +72,14 @@ export function runControls<Kind extends RunKind>(kind: Kind) {
     retry: simple('retry', (sql, id) => ({
       done: 'retried',
       change: sql`(
-        select case when (weir.room_above(parent_id) ->> 'cancelled')::boolean then false
+        select case when (weir.room_above(parent_id) ->> 'cancelled')::boolean and position ->> 'unwinding' is null
+          then false
           else weir.revive_runs(array[id]) > 0 end
         from weir.lock_run(${id})
       )`,
       refusal: (run) =>
         run.status === 'failed' || run.status === 'cancelled'
-          ? `Run ${id} cannot go on: it has reached a final state, or a run above it is cancelled and must be retried first.`
+          ? `Run ${id} cannot go on: it has reached a final state, or a run above it is cancelled or being undone. If so, retry that one once it has ended.`
           : `${standing(run)}. Only a failed or cancelled run can be retried.`,
     })),
     resume: defineOperation({

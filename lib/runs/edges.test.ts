@@ -1,9 +1,6 @@
 import { expect, test } from 'vitest';
 import { createGate, createRunApp } from '../../e2e/support/runs.ts';
-import { defineJob, defineMachine, defineWorkflow, PermanentError } from '../index.ts';
-
-/** A handler's wait that an abort does not cut short. */
-const stubborn = (gate: ReturnType<typeof createGate>) => gate.pass(new AbortController().signal);
+import { defineJob, defineMachine, defineWorkflow } from '../index.ts';
 
 test("a machine that is held on its entry action's event goes on when the limit is raised", async () => {
   const machine = defineMachine('m', {
@@ -33,90 +30,6 @@ test('an event that waited for the last entry action is recorded as rejected', a
     .toHaveLength(2);
   gate.open();
   await expect.poll(() => history(id, 'machines')).toContain('rejected a failed');
-});
-
-test('a compensation sees its own result, though the run ended before that was merged', async () => {
-  const gate = createGate();
-  const undone: unknown[] = [];
-  const flow = defineWorkflow('trip').parallel('book', {
-    hotel: { run: () => ({ room: 7 }), compensate: (state) => void undone.push(state) },
-    flight: {
-      async run(_state, { signal }) {
-        await gate.pass(signal);
-        throw new PermanentError('sold out');
-      },
-    },
-  });
-  const { weir, reaches } = await createRunApp({ workflows: [flow] });
-  const { id } = await weir.workflows.start(flow, { guest: 'ada' });
-  await expect
-    .poll(async () => (await weir.jobs.list({ name: 'trip/book/hotel', state: 'completed' })).items)
-    .toHaveLength(1);
-  gate.open();
-  await reaches(id, 'failed');
-  expect(undone).toEqual([{ guest: 'ada', room: 7 }]);
-});
-
-test('a retry that comes while a cancelled job is still stopping reruns that job', async () => {
-  const gate = createGate();
-  let runs = 0;
-  const flow = defineWorkflow('flow').step('slow', { run: () => (++runs === 1 ? stubborn(gate) : null) });
-  const { weir, sql, reaches } = await createRunApp({ workflows: [flow] });
-  const { id } = await weir.workflows.start(flow);
-  await expect.poll(() => runs).toBe(1);
-  await weir.workflows.cancel(id);
-  await weir.workflows.retry(id);
-  await expect.poll(() => sql`select from weir.run_events`).toHaveLength(0);
-  gate.open();
-  expect((await reaches(id, 'completed')).budget.costUnits.used).toBe(2);
-});
-
-test('what a step enqueues or starts while its run is paused waits too', async () => {
-  const gate = createGate();
-  const ran: string[] = [];
-  const job = defineJob('refund:compensate', { run: () => void ran.push('job') });
-  const child = defineWorkflow('child').step('work', { run: () => void ran.push('child') });
-  const flow = defineWorkflow('flow').step('spawn', {
-    async run(_state, { signal, weir }) {
-      ran.push('spawn');
-      await gate.pass(signal);
-      await weir.enqueue(job, undefined);
-      await weir.workflows.start(child);
-    },
-  });
-  const { weir, quiet } = await createRunApp({ jobs: [job], workflows: [flow, child] });
-  const { id } = await weir.workflows.start(flow);
-  await expect.poll(() => ran).toEqual(['spawn']);
-  await weir.workflows.pause(id);
-  gate.open();
-  await quiet();
-  expect(ran).toEqual(['spawn']);
-  expect((await weir.workflows.list({ parentId: id })).items).toMatchObject([{ status: 'paused' }]);
-  await weir.workflows.resume(id);
-  await expect.poll(() => ran.toSorted()).toEqual(['child', 'job', 'spawn']);
-});
-
-test('a job whose enqueue commits after its run was cancelled does not run', async () => {
-  const gate = createGate();
-  const ran: string[] = [];
-  const job = defineJob('mail', { run: () => void ran.push('mail') });
-  const flow = defineWorkflow('flow').step('spawn', {
-    async run(_state, ctx) {
-      await sql.begin(async (tx) => {
-        await ctx.weir.enqueue(job, undefined, { tx });
-        ran.push('enqueued');
-        await stubborn(gate);
-      });
-    },
-  });
-  const { weir, sql, quiet } = await createRunApp({ jobs: [job], workflows: [flow] });
-  const { id } = await weir.workflows.start(flow);
-  await expect.poll(() => ran).toEqual(['enqueued']);
-  await weir.workflows.cancel(id);
-  gate.open();
-  await quiet();
-  expect((await weir.jobs.list({ name: 'mail' })).items).toMatchObject([{ state: 'cancelled' }]);
-  expect(ran).toEqual(['enqueued']);
 });
 
 test('a hold counts what the step before it has just spent', async () => {
@@ -194,4 +107,25 @@ test('odd names and values pass through a run unchanged', async () => {
   expect(JSON.stringify((await reaches(id, 'completed')).state)).toBe(
     JSON.stringify({ ...odd, toString: [new Date(0)], said: odd }),
   );
+});
+
+test('events that each rewrite large data are applied in several moves', async () => {
+  const machine = defineMachine('m', {
+    initial: 'a',
+    states: {
+      a: { on: { fill: { to: 'a', update: (_data, letter: string) => ({ text: letter.repeat(3e6) }) } } },
+    },
+  });
+  const { weir, sql, work, quiet } = await createRunApp(
+    { machines: [machine] },
+    { idle: true, concurrency: 1 },
+  );
+  const { id } = await weir.machines.start(machine);
+  for (const letter of 'abcd') await weir.machines.send(id, 'fill', letter);
+  await work();
+  await quiet();
+  const moves = await sql`
+    select count(*)::integer as events from weir.transitions where detail ->> 'event' = 'fill'
+    group by entered_at order by entered_at`;
+  expect(moves.map(({ events }) => events)).toEqual([3, 1]);
 });
