@@ -9,15 +9,19 @@ import { describeHold, type Shortfall, shortfallOf } from '../../lib/runs/budget
 import type { Above } from '../../lib/runs/snapshot.ts';
 import type { StartRow } from '../../lib/runs/start.ts';
 
-interface Charge {
+/** A job or a run that is about to be made. `madeUp` says that its key is not the caller's own. */
+interface Purchase {
+  name: string;
   key: string;
+  madeUp: boolean;
   cost: number;
-  started: number;
+  started: 0 | 1;
 }
 
 /** The answer of `weir.charge_run`. */
 type Verdict =
   | { status: 'charged'; seq: number }
+  | { status: 'void'; places: number[] }
   | { status: 'gone' | 'cancelled' }
   | {
       status: 'refused';
@@ -52,25 +56,29 @@ export class Sponsorship {
   ) {}
 
   async sponsorJobs(jobs: EncodedJob[]): Promise<EncodedJob[]> {
-    const charges: Charge[] = [];
-    const keyed: EncodedJob[] = [];
+    const purchases: Purchase[] = [];
     for (const job of jobs) {
       const { name, cost, idempotencyKey, unprepared } = readSpec(job);
-      const key = idempotencyKey ?? this.keyFor(name, job.input);
-      charges.push({
-        key: digest(['job', name, key]),
+      purchases.push({
+        name,
+        key: idempotencyKey ?? this.keyFor(name, job.input),
+        madeUp: idempotencyKey == null,
         cost: cost ?? (await this.costOf(name, job.input, unprepared)),
         started: 0,
       });
-      keyed.push(amendSpec(job, { runId: this.spender.runId, idempotencyKey: key }));
     }
-    return (await this.charge(charges)) === undefined ? jobs : keyed;
+    if ((await this.charge(purchases)) === undefined) return jobs;
+    const { runId } = this.spender;
+    return jobs.map((job, place) => amendSpec(job, { runId, idempotencyKey: purchases[place]?.key }));
   }
 
   async sponsorStart(row: StartRow): Promise<StartRow> {
     const key = row.key ?? this.keyFor(row.name, JSON.stringify(row.state));
-    const parentSeq = await this.charge([{ key: digest(['run', row.name, key]), cost: 0, started: 1 }]);
-    return parentSeq === undefined ? row : { ...row, key, parentId: this.spender.runId, parentSeq };
+    const purchase: Purchase = { name: row.name, key, madeUp: row.key === undefined, cost: 0, started: 1 };
+    const parentSeq = await this.charge([purchase]);
+    return parentSeq === undefined
+      ? row
+      : { ...row, key: purchase.key, parentId: this.spender.runId, parentSeq };
   }
 
   private keyFor(name: string, input: string): string {
@@ -86,10 +94,17 @@ export class Sponsorship {
     return job ? resolveHints(job, await parseInput(job, JSON.parse(input)), hints).cost : 1;
   }
 
-  /** Gives the transition that has paid, or nothing if the run has been pruned. */
-  private async charge(charges: Charge[]): Promise<number | undefined> {
+  /** Gives the transition that has paid, or nothing if the run has been pruned. It may change made-up keys. */
+  private async charge(purchases: Purchase[]): Promise<number | undefined> {
     const { sql } = this;
     const { runId, jobId } = this.spender;
+    const charges = purchases.map(({ name, key, madeUp, cost, started }) => ({
+      key: digest([started ? 'run' : 'job', name, key]),
+      name,
+      madeKey: madeUp ? key : undefined,
+      cost,
+      started,
+    }));
     const { verdict } = onlyRow(
       await underAdmissionLock(
         sql,
@@ -98,6 +113,14 @@ export class Sponsorship {
       ),
     );
     if (verdict.status === 'charged') return verdict.seq;
+    if (verdict.status === 'void') {
+      // What an earlier run of the handler made has been cancelled, so it is made anew under the next key.
+      for (const place of verdict.places) {
+        const purchase = purchases[place] as Purchase;
+        purchase.key = `weir:${digest([purchase.key])}`;
+      }
+      return this.charge(purchases);
+    }
     if (verdict.status === 'gone') return undefined;
     if (verdict.status !== 'refused')
       throw new WeirError('conflict', `Run ${runId} is cancelled, so it starts nothing more.`);
