@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
 import { setUpOperations } from '../../e2e/support/operations.ts';
 import { defineJob, type JobContext } from '../jobs/define.ts';
 import { Snooze } from '../jobs/signals.ts';
@@ -209,4 +210,48 @@ test('a key is remembered for 30 days', async () => {
   await age(31);
   await pruneOnceKeys(sql);
   expect(await sql`select from weir.once_keys`).toHaveLength(0);
+});
+
+test.each([false, true])(
+  'an attempt that fails beside a send still under way waits for it, so the retry skips it (atMostOnce: %s)',
+  async (atMostOnce) => {
+    const sent: string[] = [];
+    const late: unknown[] = [];
+    const app = await setUp(async ({ once, attempt }) => {
+      const send = async (to: string) => {
+        sent.push(to);
+        if (attempt === 1) await sleep(300);
+      };
+      const began = vi.waitUntil(() => sent.length > 0, { interval: 5, timeout: 20_000 });
+      await Promise.all([
+        once('ada', () => send('ada'), { atMostOnce } as never).then(() =>
+          once('bob', () => send('bob')).catch((error) => late.push(error.message)),
+        ),
+        began.then(() => attempt > 1 || Promise.reject(new Error('503'))),
+      ]);
+    });
+    expect((await app.runJob()).attempts.map(({ outcome }) => outcome)).toEqual(['failed', 'completed']);
+    expect(sent).toEqual(['ada', 'bob']);
+    expect(late).toEqual([expect.stringContaining('no longer running here')]);
+  },
+);
+
+test('a call that the handler does not await is made and recorded before the job completes', async () => {
+  const { sql, runJob } = await setUp(({ once }) => void once('k', () => sleep(100)));
+  await runJob();
+  expect(await sql`select state from weir.once_keys`).toEqual([{ state: 'done' }]);
+});
+
+test('a call that waits for its own key ends when the job is aborted', async () => {
+  let entered = false;
+  const app = await setUp(({ once }) =>
+    once('k', () => {
+      entered = true;
+      return once('k', () => {});
+    }),
+  );
+  const { id } = await app.weir.enqueue('send');
+  await expect.poll(() => entered).toBe(true);
+  await app.weir.jobs.cancel(id);
+  expect((await app.ended(id)).state).toBe('cancelled');
 });

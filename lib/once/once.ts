@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { Pending } from '../client/pending.ts';
 import type { GivenTransaction, Writer } from '../client/writer.ts';
 import { optionsObject, show, validate } from '../config/validate.ts';
 import { databaseFailure } from '../db/failures.ts';
@@ -36,23 +37,37 @@ const argumentsSchema = z.object({
 
 const longestPauseMs = 1000;
 
-/** Makes the `ctx.once` of one run. */
-export function createOnce(run: OnceRun): Once {
+/** Makes the `ctx.once` of one run. `end` refuses further calls, and waits for those under way. */
+export function createOnce(run: OnceRun): { once: Once; end(): Promise<void> } {
   // The database takes a key that this job holds for one that an earlier run left, so its own calls take turns here.
   const latest = new Map<string, Promise<unknown>>();
+  const aborted = new Promise((resolve) => run.signal.addEventListener('abort', resolve));
+  const calls = new Pending();
+  let ended = false;
 
   const once = async (given: unknown, fn: () => unknown, givenOptions: unknown) => {
     const { key, options } = validate(argumentsSchema, { key: given, fn, options: givenOptions }, 'ctx.once');
+    if (ended) throw notRunning(run.jobId, key);
+    run.signal.throwIfAborted();
     const start = () => runOnce(run, key, fn, options);
-    const mine = latest.get(key)?.then(start, start) ?? start();
+    const earlier = latest.get(key);
+    const mine = earlier ? Promise.race([earlier, aborted]).then(start, start) : start();
     latest.set(key, mine);
+    calls.add();
     try {
       return await mine;
     } finally {
+      calls.done();
       if (latest.get(key) === mine) latest.delete(key);
     }
   };
-  return once as Once;
+  return {
+    once: once as Once,
+    end() {
+      ended = true;
+      return calls.emptied();
+    },
+  };
 }
 
 async function runOnce(
@@ -82,12 +97,7 @@ async function runOnce(
   if (taking.verdict === 'done') return readResult(taking.result);
   if (taking.verdict === 'unknown')
     throw outcomeUnknown(call, `began in job ${taking.jobId} and did not finish`);
-  if (taking.verdict === 'lost') {
-    throw new WeirError(
-      'conflict',
-      `ctx.once(${show(key)}) was not run, because job ${run.jobId} is no longer running here.`,
-    );
-  }
+  if (taking.verdict === 'lost') throw notRunning(run.jobId, key);
 
   if (signal.aborted) {
     await write(onceWrites.end, { outcome: 'undone' });
@@ -137,6 +147,11 @@ async function throughOutages<Result>(write: () => Promise<Result>, signal: Abor
       await sleep(250);
     }
   }
+}
+
+function notRunning(jobId: number, key: string): WeirError {
+  const message = `ctx.once(${show(key)}) was not run, because job ${jobId} is no longer running here.`;
+  return new WeirError('conflict', message);
 }
 
 function outcomeUnknown({ key, jobId }: OnceCall, what: string, cause?: unknown): Error {

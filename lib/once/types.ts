@@ -1,5 +1,6 @@
 import type { Transaction } from '../client/transaction.ts';
 import type { Key } from '../jobs/keys.ts';
+import type { Stored } from '../runs/stored.ts';
 
 /** What `ctx.once` takes: one of these, or neither. */
 export type OnceOptions =
@@ -7,13 +8,6 @@ export type OnceOptions =
   | { tx?: Transaction; atMostOnce?: false }
   /** If `fn` throws or its process dies, the job fails as "outcome unknown", and `fn` is not repeated. */
   | { atMostOnce: true; tx?: undefined };
-
-/** A value as it comes back from JSON. */
-export type Stored<Value> = Value extends { toJSON(): infer Json }
-  ? Json
-  : Value extends object
-    ? { [Field in keyof Value]: Stored<Value[Field]> }
-    : Value;
 
 /** `ctx.once`. */
 export type Once = <Result>(

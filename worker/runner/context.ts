@@ -14,15 +14,18 @@ const makers: { [Member in Lazy]: (held: HeldJob, environment: RunEnvironment) =
       .update(`${effects.installationId}:${identity ?? id}:${handler.job.name}`)
       .digest('hex')
       .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5'),
-  once: (held, { effects: { writer, workerId }, maxResultBytes }) =>
-    createOnce({
+  once(held, { effects: { writer, workerId }, maxResultBytes }) {
+    const { once, end } = createOnce({
       name: held.handler.job.name,
       jobId: held.id,
       signal: signalOf(held),
       writer,
       workerId,
       maxResultBytes,
-    }),
+    });
+    held.endOnce = end;
+    return once;
+  },
   log: ({ id, attempt }, { effects }) => effects.output.logOf(id, attempt),
   progress: (held, { effects }) => effects.output.setProgress.bind(effects.output, held.id),
 };

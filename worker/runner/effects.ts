@@ -34,11 +34,16 @@ export function withEffects(
 ): Promise<Report> {
   const run = held.hasUniqueKey ? freeKeyFirst(held, effects, attempt) : attempt();
   return run.then((report) =>
-    effects.output.isBehindWith(held.id)
-      ? // Its slot is taken until then, which claiming ahead must reckon with.
-        effects.output.settled().then(() => ({ ...report, endedAt: monotonicMs() }))
-      : report,
+    held.endOnce || effects.output.isBehindWith(held.id) ? finishWriting(held, effects, report) : report,
   );
+}
+
+async function finishWriting(held: HeldJob, { output }: Effects, report: Report): Promise<Report> {
+  // `Promise.all` rejects while other calls are under way. Their keys go with the job, and its retry would repeat them.
+  await held.endOnce?.();
+  if (output.isBehindWith(held.id)) await output.settled();
+  // Its slot is taken until now, which claiming ahead must reckon with.
+  return { ...report, endedAt: monotonicMs() };
 }
 
 /** From here on, an enqueue of the job's unique key makes a new job. */

@@ -40,6 +40,8 @@ export interface HeldJob {
   aborted: { cause: AbortCause; at: number; reason: Error } | undefined;
   /** Made only if the handler asks for its signal: it costs more than the rest of a short job. */
   controller: AbortController | undefined;
+  /** Waits for its calls of `ctx.once`, if the handler has asked for that. */
+  endOnce: (() => Promise<void>) | undefined;
 }
 
 /** Turns a claim into chains of jobs. */
@@ -73,6 +75,7 @@ export function holdChains(claimed: Claimed, channel: Channel, handlers: Map<str
         runningAtStart: 0,
         aborted: undefined,
         controller: undefined,
+        endOnce: undefined,
       };
     });
   });
