@@ -57,6 +57,18 @@ test.each([
   expect(days.map((day) => (day - days[0]!) / 86_400_000)).toEqual([...days.keys()]);
 });
 
+test.each(['30 2,14 * * *', '30 1,13 * * *', '0,30 1 * * *', '0 1,5-6 * * *'])(
+  '%s ticks as often on the days that the clocks change as on any other',
+  (cron) => {
+    const timezone = 'America/New_York';
+    const ticksOn = (day: string) =>
+      ticksAfter({ cron, timezone }, at(`${day}T00:00`), 10).filter(
+        (tick) => tick.toLocaleDateString('en-CA', { timeZone: timezone }) === `2031-${day}`,
+      ).length;
+    expect([ticksOn('03-09'), ticksOn('11-02')]).toEqual([ticksOn('06-01'), ticksOn('06-01')]);
+  },
+);
+
 test('a frequent cron keeps its pace through the hour that repeats', () => {
   const ticks = ticksAfter({ cron: '*/30 * * * *', timezone: 'America/New_York' }, at('11-02T04:00'), 8);
   expect(new Set(ticks.slice(1).map((tick, index) => +tick - +ticks[index]!))).toEqual(new Set([1_800_000]));

@@ -5,7 +5,8 @@ import { mostMissed, type Timing } from './types.ts';
 /** A tick that is fired later than this was missed, and its run is a catch-up. */
 export const graceMs = 60_000;
 
-const parse = ({ cron, timezone }: Timing) => new Cron(cron, { timezone });
+// By default only a single time of day survives a change of the clocks, and `30 2,14 * * *` would skip or double a tick.
+const parse = ({ cron, timezone }: Timing) => new Cron(cron, { timezone, fixedTimeRule: 'no-wildcard' });
 
 /** A cron in words, such as `At 02:30, Monday through Friday`. */
 export function describeCron(cron: string): string {
