@@ -63,12 +63,14 @@ export function describeFinding(finding: Finding): Description {
       };
     }
     case 'over_budget': {
-      const { runKind, name, runs, runId, limit, max, needs } = finding;
+      const { runKind, name, runs, listed, runId, limit, max, needs } = finding;
       return {
         title: `${counted(runs, 'run')} of the ${runKind} "${name}" ${runs === 1 ? 'is' : 'are'} over budget`,
         text: `Run #${runId} has a ${limit} of ${figure(max)} and needs ${figure(needs)}. Raise the limit, or cancel the run.`,
         path:
-          runs > 1 ? filtered(`/${runKind}s`, { status: 'over_budget', name }) : named(`${runKind}s`, runId),
+          listed > 1
+            ? filtered(`/${runKind}s`, { status: 'over_budget', name })
+            : named(`${runKind}s`, runId),
       };
     }
     case 'missed_schedule':

@@ -126,6 +126,51 @@ test('failed workflows and machines, and held runs, are alerts and need attentio
   expect((await open()).map(({ kind }) => kind)).not.toContain('over_budget');
 });
 
+test('runs that are held by the limit of one that has finished are an alert, which raising that ends', async () => {
+  const { weir, work, hold, release, pass, passAfter, open } = await setUpAlerts();
+  const child = defineWorkflow('child', {})
+    .step('wait', { costUnits: 0, run: hold })
+    .step('buy', { costUnits: 50, run() {} });
+  const parent = defineWorkflow('parent', { maxCostUnits: 10 }).startWorkflows('spawn', {
+    workflow: child,
+    inputs: () => [{}, {}],
+    wait: 'none',
+  });
+  await work({ jobs: [], workflows: [parent, child] });
+  const { id } = await weir.workflows.start(parent, {});
+  await expect.poll(async () => (await weir.workflows.get(id))?.status).toBe('completed');
+  release();
+  const children = async (status) => (await weir.workflows.list({ name: 'child', status })).items;
+  await expect.poll(() => children('over_budget')).toHaveLength(2);
+  await pass();
+  expect(await open()).toMatchObject([{ kind: 'over_budget', subject: 'parent', path: `/workflows/${id}` }]);
+
+  await weir.workflows.resume(id, { maxCostUnits: 200 });
+  await expect.poll(() => children('completed')).toHaveLength(2);
+  await passAfter('20 seconds');
+  expect(await open()).toEqual([]);
+});
+
+test('a job that declares more memory than any worker has is an alert until it is gone', async () => {
+  const { weir, work, pass, passAfter, webhook, titles } = await setUpAlerts();
+  const huge = defineJob('huge', { memory: '900GB', run() {} });
+  await weir.enqueueMany(huge, [1, 2]);
+  await work({ jobs: [huge] });
+  await expect.poll(() => pass().then(titles)).toEqual(['The job "huge" fits in no worker']);
+  expect(webhook.messages()[0].alerts).toMatchObject([
+    {
+      kind: 'never_fits',
+      text: expect.stringMatching(
+        /^It declares 900 GB of memory and no worker has room for more than \d.*2 jobs/,
+      ),
+      url: 'https://ops.example.com/queue/jobs?state=waiting&name=huge',
+    },
+  ]);
+  await weir.jobs.cancel({ name: 'huge' });
+  await passAfter('20 seconds');
+  expect(titles().slice(1)).toEqual(['Resolved: The job "huge" fits in no worker']);
+});
+
 test('schedules that are late, missed ticks or could not fire are alerts; paused ones are not', async () => {
   const { sql, pass, open } = await setUpAlerts();
   await sql`

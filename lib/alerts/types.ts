@@ -32,6 +32,8 @@ export type Finding =
       runKind: RunKind;
       name: string;
       runs: number;
+      /** Those of them that have the status `over_budget`. The others have finished. */
+      listed: number;
       /** The first of the runs whose limit it is, and the value that would let it go on. */
       runId: string;
       limit: LimitName;
