@@ -39,7 +39,6 @@ export async function setUpAlerts(options: AlertOptions = {}) {
 
   return {
     ...base,
-    url: new URL(`/${sql.options.database}`, process.env.WEIR_TEST_SERVER_URL).href,
     webhook,
     /** Makes other `alerts` current, as a deploy does. */
     deploy: release,
