@@ -43,14 +43,14 @@ export function AlertedNotice({ item }: { item: Extract<Wire<Attention>, { kind:
       );
     }
     case 'over_budget': {
-      const { runKind, runId, name, runs } = item;
+      const { runKind, runId, name, runs, listed } = item;
       return (
         <Notice
           tone="warn"
           label="Over budget"
           actions={
             <>
-              {runs > 1 && to(withQuery(`/${runKind}s`, { status: 'over_budget', name }), 'See all')}
+              {listed > 1 && to(withQuery(`/${runKind}s`, { status: 'over_budget', name }), 'See all')}
               {to(namedPath(`${runKind}s`, runId), 'Raise or cancel')}
             </>
           }
