@@ -1,5 +1,4 @@
 import type { AlertKind } from '../alerts/kinds.ts';
-import { alertOperations as alerts } from '../alerts/operations.ts';
 import type { Alert, AlertSettings, Delivery, Silence, Threshold } from '../alerts/types.ts';
 import type { Page } from '../jobs/types.ts';
 import type { Duration } from '../units.ts';
@@ -38,15 +37,15 @@ export interface AlertControls {
 /** The client's `alerts`. */
 export function alertControls(call: Call): AlertControls {
   return {
-    get: (id) => nullIfMissing(call, alerts.get, id),
-    list: async (filter) => call(alerts.list, paged(filter)),
-    deliveries: async (filter) => call(alerts.deliveries, paged(filter)),
-    settings: () => call(alerts.settings, {}),
+    get: (id) => nullIfMissing(call, 'alerts.get', id),
+    list: async (filter) => call('alerts.list', paged(filter)),
+    deliveries: async (filter) => call('alerts.deliveries', paged(filter)),
+    settings: () => call('alerts.settings', {}),
     setThreshold: async (kind, value, options) =>
-      call(alerts.setThreshold, { ...fieldsOf(options), kind, value }),
-    resetThreshold: async (kind, options) => call(alerts.resetThreshold, { ...fieldsOf(options), kind }),
-    silence: async (options) => call(alerts.silence, { ...fieldsOf(options) }),
-    unsilence: (id) => call(alerts.unsilence, { id }),
-    test: (channel) => call(alerts.test, { channel }),
+      call('alerts.setThreshold', { ...fieldsOf(options), kind, value }),
+    resetThreshold: async (kind, options) => call('alerts.resetThreshold', { ...fieldsOf(options), kind }),
+    silence: async (options) => call('alerts.silence', { ...fieldsOf(options) }),
+    unsilence: (id) => call('alerts.unsilence', { id }),
+    test: (channel) => call('alerts.test', { channel }),
   };
 }

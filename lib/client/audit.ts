@@ -1,6 +1,5 @@
 import type { AuditEntry } from '../audit/types.ts';
 import type { Page } from '../jobs/types.ts';
-import { operations } from '../operations/index.ts';
 import type { Duration } from '../units.ts';
 import { type Call, type Paging, paged } from './call.ts';
 
@@ -27,5 +26,5 @@ export interface AuditControls {
 
 /** The client's `audit`. */
 export function auditControls(call: Call): AuditControls {
-  return { list: async (filter) => call(operations.audit.list, paged(filter)) };
+  return { list: async (filter) => call('audit.list', paged(filter)) };
 }

@@ -1,4 +1,3 @@
-import { batchOperations as batches } from '../batches/operations.ts';
 import type { Batch, BatchStatus, MemberState } from '../batches/types.ts';
 import type { JobSummary, Page } from '../jobs/types.ts';
 import { type Call, fieldsOf, nullIfMissing, type Paging, paged } from './call.ts';
@@ -20,10 +19,10 @@ export interface BatchControls {
 /** The client's `batches`. */
 export function batchControls(call: Call): BatchControls {
   return {
-    get: (id) => nullIfMissing(call, batches.get, id),
-    list: async (filter) => call(batches.list, paged(filter)),
-    jobs: async (id, filter) => call(batches.jobs, { ...paged(filter), id }),
-    cancel: (id) => call(batches.cancel, { id }),
-    retry: async (id, options) => call(batches.retry, { ...fieldsOf(options), id }),
+    get: (id) => nullIfMissing(call, 'batches.get', id),
+    list: async (filter) => call('batches.list', paged(filter)),
+    jobs: async (id, filter) => call('batches.jobs', { ...paged(filter), id }),
+    cancel: (id) => call('batches.cancel', { id }),
+    retry: async (id, options) => call('batches.retry', { ...fieldsOf(options), id }),
   };
 }

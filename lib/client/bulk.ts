@@ -1,4 +1,3 @@
-import { bulkOperations as bulk } from '../bulk/operations.ts';
 import type { BulkAction, BulkPreview } from '../bulk/types.ts';
 import type { JobVerb, Page } from '../jobs/types.ts';
 import { type Call, fieldsOf, nullIfMissing, type Paging, paged } from './call.ts';
@@ -33,14 +32,14 @@ export function bulkControls(call: Call): BulkControls {
   const start =
     (verb: JobVerb): Start =>
     async (filter, options) =>
-      call(bulk[verb], { ...fieldsOf(definite(filter)), ...fieldsOf(options) });
+      call(`bulk.${verb}`, { ...fieldsOf(definite(filter)), ...fieldsOf(options) });
   return {
-    preview: async (verb, filter) => call(bulk.preview, { ...fieldsOf(filter), verb }),
+    preview: async (verb, filter) => call('bulk.preview', { ...fieldsOf(filter), verb }),
     retry: start('retry'),
     cancel: start('cancel'),
     delete: start('delete'),
-    get: (id) => nullIfMissing(call, bulk.get, id),
-    list: async (filter) => call(bulk.list, paged(filter)),
-    stop: (id) => call(bulk.stop, { id }),
+    get: (id) => nullIfMissing(call, 'bulk.get', id),
+    list: async (filter) => call('bulk.list', paged(filter)),
+    stop: (id) => call('bulk.stop', { id }),
   };
 }

@@ -1,13 +1,25 @@
 import { show } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
+import type { operations } from '../operations/index.ts';
 import { type Actor, type Operation, perform, type ResultOf } from '../operations/operation.ts';
 import type { Duration } from '../units.ts';
 import { explainFailure } from './failures.ts';
 import type { Pending } from './pending.ts';
 import type { Database } from './scope.ts';
 
+type Operations = typeof operations;
+
+/** Such as `'queues.pause'`. */
+type OperationName = {
+  [Noun in keyof Operations]: `${Noun}.${keyof Operations[Noun] & string}`;
+}[keyof Operations];
+
+type ResultOfNamed<Name> = Name extends `${infer Noun extends keyof Operations}.${infer Verb}`
+  ? ResultOf<Extract<Operations[Noun][Verb & keyof Operations[Noun]], Operation>>
+  : never;
+
 /** Performs an operation for a client. */
-export type Call = <Op extends Operation>(operation: Op, input: object) => Promise<ResultOf<Op>>;
+export type Call = <Name extends OperationName>(name: Name, input: object) => Promise<ResultOfNamed<Name>>;
 
 /** Which page of a list to give. */
 export interface Paging {
@@ -32,12 +44,20 @@ export interface Versioned {
 /** Whoever holds the database's URL can do anything with it. */
 const actor: Actor = { name: 'client', role: 'admin' };
 
+/** The operations are two thirds of the library, and a route that only enqueues should not wait for them to load. */
+async function loadOperation(name: OperationName): Promise<Operation> {
+  const { operations } = await import('../operations/index.ts');
+  const [noun, verb] = name.split('.') as [keyof Operations, string];
+  return Reflect.get(operations[noun], verb);
+}
+
 /** Makes the `Call` of one client, whose `close` waits for `calls`. */
 export function createCall(database: Database, calls: Pending): Call {
-  return async (operation, input) => {
+  return async (name, input) => {
     calls.add();
     try {
-      return (await perform(operation, { sql: database(), actor }, input)) as ResultOf<typeof operation>;
+      const operation = await loadOperation(name);
+      return (await perform(operation, { sql: database(), actor }, input)) as ResultOfNamed<typeof name>;
     } catch (error) {
       throw explainFailure(error);
     } finally {
@@ -62,15 +82,15 @@ export function paged(options?: Paging): object {
  * Gets a thing by its id, or null if there is none. Text that could never be an id names nothing either; an id
  * that is not text is the caller's mistake.
  */
-export async function nullIfMissing<Op extends Operation>(
+export async function nullIfMissing<Name extends OperationName>(
   call: Call,
-  get: Op,
+  get: Name,
   id: unknown,
-): Promise<ResultOf<Op> | null> {
+): Promise<ResultOfNamed<Name> | null> {
   try {
     return await call(get, { id });
   } catch (error) {
-    const impossible = typeof id === 'string' && !get.input.safeParse({ id }).success;
+    const impossible = typeof id === 'string' && !(await loadOperation(get)).input.safeParse({ id }).success;
     if (impossible || (error instanceof WeirError && error.code === 'not_found')) return null;
     throw error;
   }

@@ -1,5 +1,4 @@
 import type { Config } from '../config/define.ts';
-import { operations } from '../operations/index.ts';
 import type { GroupStatus, QueueStatus } from '../overview/types.ts';
 import { type AlertControls, alertControls } from './alerts.ts';
 import { type AuditControls, auditControls } from './audit.ts';
@@ -32,8 +31,8 @@ export interface Controls<C extends Config = Config>
 export function createControls(call: Call): Omit<Controls, keyof RunControls> {
   return {
     jobs: jobControls(call),
-    queues: limitControls(call, operations.queues),
-    groups: limitControls(call, operations.groups),
+    queues: limitControls(call, 'queues'),
+    groups: limitControls(call, 'groups'),
     pools: poolControls(call),
     schedules: scheduleControls(call),
     audit: auditControls(call),

@@ -1,4 +1,3 @@
-import { failureOperations as failures } from '../failures/operations.ts';
 import type { CauseDetail, CauseOrder, CauseSummary } from '../failures/types.ts';
 import type { Page } from '../jobs/types.ts';
 import type { Range } from '../metrics/types.ts';
@@ -26,8 +25,8 @@ export interface FailureControls {
 /** The client's `failures`. */
 export function failureControls(call: Call): FailureControls {
   return {
-    list: async (filter) => call(failures.list, paged(filter)),
-    get: (id) => nullIfMissing(call, failures.get, id),
-    retry: async (id, options) => call(failures.retry, { ...fieldsOf(options), id }),
+    list: async (filter) => call('failures.list', paged(filter)),
+    get: (id) => nullIfMissing(call, 'failures.get', id),
+    retry: async (id, options) => call('failures.retry', { ...fieldsOf(options), id }),
   };
 }

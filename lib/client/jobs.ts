@@ -1,9 +1,6 @@
 import { WeirError } from '../errors.ts';
-import { editJob } from '../jobs/edit.ts';
 import type { Key } from '../jobs/keys.ts';
 import type { Explanation, Job, JobPage, JobState } from '../jobs/types.ts';
-import { resolveOutcome } from '../once/resolve.ts';
-import { operations } from '../operations/index.ts';
 import type { Duration } from '../units.ts';
 import { type Call, fieldsOf, nullIfMissing, type Paging, paged } from './call.ts';
 
@@ -52,16 +49,15 @@ export interface JobControls {
 
 /** The client's `jobs`. */
 export function jobControls(call: Call): JobControls {
-  const { jobs } = operations;
   return {
-    get: (id) => nullIfMissing(call, jobs.get, id),
-    list: async (filter) => call(jobs.list, paged(filter)),
-    explain: (id) => call(jobs.explain, { id }),
-    retry: async (target) => call(jobs.retry, select(target)),
-    edit: (id, input) => call(editJob, { id, input }),
-    resolve: async (id, outcome) => call(resolveOutcome, { ...fieldsOf(outcome), id }),
-    cancel: async (target) => call(jobs.cancel, select(target)),
-    delete: async (target) => call(jobs.delete, select(target)),
+    get: (id) => nullIfMissing(call, 'jobs.get', id),
+    list: async (filter) => call('jobs.list', paged(filter)),
+    explain: (id) => call('jobs.explain', { id }),
+    retry: async (target) => call('jobs.retry', select(target)),
+    edit: (id, input) => call('jobs.edit', { id, input }),
+    resolve: async (id, outcome) => call('jobs.resolve', { ...fieldsOf(outcome), id }),
+    cancel: async (target) => call('jobs.cancel', select(target)),
+    delete: async (target) => call('jobs.delete', select(target)),
   };
 }
 

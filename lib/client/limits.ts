@@ -1,6 +1,6 @@
 import type { Page } from '../jobs/types.ts';
 import type { LimitOptions } from '../limits/config.ts';
-import type { Operation } from '../operations/operation.ts';
+import type { GroupStatus, QueueStatus } from '../overview/types.ts';
 import { type Annotation, type Call, fieldsOf, type Paging, paged, type Versioned } from './call.ts';
 
 /** Reads and tunes queues, or groups. */
@@ -17,18 +17,18 @@ export interface LimitControls<Status> {
 }
 
 /** The client's `queues`, or its `groups`. */
-export function limitControls<Status>(
+export function limitControls(call: Call, scope: 'queues'): LimitControls<QueueStatus>;
+export function limitControls(call: Call, scope: 'groups'): LimitControls<GroupStatus>;
+export function limitControls(
   call: Call,
-  scope: Record<'get' | 'pause' | 'resume' | 'update' | 'reset', Operation<Operation['input'], Status>> & {
-    list: Operation<Operation['input'], Page<Status>>;
-  },
-): LimitControls<Status> {
+  scope: 'queues' | 'groups',
+): LimitControls<QueueStatus | GroupStatus> {
   return {
-    get: (name) => call(scope.get, { name }),
-    list: async (options) => call(scope.list, paged(options)),
-    pause: async (name, options) => call(scope.pause, { ...fieldsOf(options), name }),
-    resume: async (name, options) => call(scope.resume, { ...fieldsOf(options), name }),
-    update: async (name, changes) => call(scope.update, { ...fieldsOf(changes), name }),
-    reset: async (name, options) => call(scope.reset, { ...fieldsOf(options), name }),
+    get: (name) => call(`${scope}.get`, { name }),
+    list: async (options) => call(`${scope}.list`, paged(options)),
+    pause: async (name, options) => call(`${scope}.pause`, { ...fieldsOf(options), name }),
+    resume: async (name, options) => call(`${scope}.resume`, { ...fieldsOf(options), name }),
+    update: async (name, changes) => call(`${scope}.update`, { ...fieldsOf(changes), name }),
+    reset: async (name, options) => call(`${scope}.reset`, { ...fieldsOf(options), name }),
   };
 }

@@ -1,5 +1,4 @@
 import type { Page } from '../jobs/types.ts';
-import { operations } from '../operations/index.ts';
 import type { PoolTuning } from '../pools/settings.ts';
 import type { PoolStatus } from '../pools/types.ts';
 import { type Annotation, type Call, fieldsOf, type Paging, paged, type Versioned } from './call.ts';
@@ -18,12 +17,11 @@ export interface PoolControls {
 
 /** The client's `pools`. */
 export function poolControls(call: Call): PoolControls {
-  const { pools } = operations;
   return {
-    get: (name) => call(pools.get, { name }),
-    list: async (options) => call(pools.list, paged(options)),
-    update: async (name, changes) => call(pools.update, { ...fieldsOf(changes), name }),
-    reset: (name) => call(pools.reset, { name }),
-    restart: (name) => call(pools.restart, { name }),
+    get: (name) => call('pools.get', { name }),
+    list: async (options) => call('pools.list', paged(options)),
+    update: async (name, changes) => call('pools.update', { ...fieldsOf(changes), name }),
+    reset: (name) => call('pools.reset', { name }),
+    restart: (name) => call('pools.restart', { name }),
   };
 }

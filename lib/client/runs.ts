@@ -1,7 +1,6 @@
 import { optionsObject, validate } from '../config/validate.ts';
 import { readEnqueued } from '../jobs/enqueue-statement.ts';
 import type { RunDefinition } from '../runs/definition.ts';
-import { machineOperations, workflowOperations } from '../runs/operations.ts';
 import { requireSent, sendStatement } from '../runs/send.ts';
 import { encodeStart, prepareStart, type StartRow, startWrite } from '../runs/start.ts';
 import type { RunKind, RunLimits } from '../runs/types.ts';
@@ -22,7 +21,7 @@ export function createRunControls(
   maxInputBytes: number,
   sponsor?: StartSponsor,
 ): RunControls {
-  function controlsOf(kind: RunKind, operations: typeof workflowOperations | typeof machineOperations) {
+  function controlsOf(kind: RunKind) {
     return {
       start: (target: RunDefinition | string, input?: unknown, options?: StartOptions) =>
         traceSend(target, async () => {
@@ -33,14 +32,14 @@ export function createRunControls(
           });
           return readEnqueued(answer as string);
         }),
-      get: (id: string) => nullIfMissing(call, operations.get, id),
-      list: async (filter?: Paging) => call(operations.list, paged(filter)),
+      get: (id: string) => nullIfMissing(call, `${kind}s.get`, id),
+      list: async (filter?: Paging) => call(`${kind}s.list`, paged(filter)),
       transitions: async (id: string, options?: Paging) =>
-        call(operations.transitions, { ...paged(options), id }),
-      pause: (id: string) => call(operations.pause, { id }),
-      resume: async (id: string, limits?: RunLimits) => call(operations.resume, { ...fieldsOf(limits), id }),
-      retry: (id: string) => call(operations.retry, { id }),
-      cancel: (id: string) => call(operations.cancel, { id }),
+        call(`${kind}s.transitions`, { ...paged(options), id }),
+      pause: (id: string) => call(`${kind}s.pause`, { id }),
+      resume: async (id: string, limits?: RunLimits) => call(`${kind}s.resume`, { ...fieldsOf(limits), id }),
+      retry: (id: string) => call(`${kind}s.retry`, { id }),
+      cancel: (id: string) => call(`${kind}s.cancel`, { id }),
     };
   }
 
@@ -53,7 +52,7 @@ export function createRunControls(
     };
 
   return {
-    workflows: { ...controlsOf('workflow', workflowOperations), signal: sender('workflow') },
-    machines: { ...controlsOf('machine', machineOperations), send: sender('machine') },
+    workflows: { ...controlsOf('workflow'), signal: sender('workflow') },
+    machines: { ...controlsOf('machine'), send: sender('machine') },
   } as RunControls;
 }

@@ -1,5 +1,4 @@
 import type { Page } from '../jobs/types.ts';
-import { scheduleOperations } from '../schedules/operations.ts';
 import type { ScheduleStatus, Tick } from '../schedules/types.ts';
 import { type Annotation, type Call, fieldsOf, type Paging, paged } from './call.ts';
 
@@ -18,13 +17,12 @@ export interface ScheduleControls {
 
 /** The client's `schedules`. */
 export function scheduleControls(call: Call): ScheduleControls {
-  const { get, list, history, pause, resume, run } = scheduleOperations;
   return {
-    get: (name) => call(get, { name }),
-    list: async (options) => call(list, paged(options)),
-    history: async (name, options) => call(history, { ...paged(options), name }),
-    pause: async (name, options) => call(pause, { ...fieldsOf(options), name }),
-    resume: (name) => call(resume, { name }),
-    run: (name) => call(run, { name }),
+    get: (name) => call('schedules.get', { name }),
+    list: async (options) => call('schedules.list', paged(options)),
+    history: async (name, options) => call('schedules.history', { ...paged(options), name }),
+    pause: async (name, options) => call('schedules.pause', { ...fieldsOf(options), name }),
+    resume: (name) => call('schedules.resume', { name }),
+    run: (name) => call('schedules.run', { name }),
   };
 }

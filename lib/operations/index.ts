@@ -1,3 +1,4 @@
+import { alertOperations } from '../alerts/operations.ts';
 import { listAudit, listAuditFacets } from '../audit/list.ts';
 import { batchOperations } from '../batches/operations.ts';
 import { bulkOperations } from '../bulk/operations.ts';
@@ -49,5 +50,6 @@ export const operations = {
   batches: batchOperations,
   failures: failureOperations,
   bulk: bulkOperations,
+  alerts: alertOperations,
   audit: { list: listAudit, facets: listAuditFacets },
 };
