@@ -64,6 +64,15 @@ test('reads .env, as Windows saves it, before the import; the real environment w
   );
 });
 
+test('.env.local wins over .env, as it does for a Next.js application', async () => {
+  const project = createProject({
+    '.env': 'FIRST=shared\nSECOND=shared',
+    '.env.local': 'FIRST=local',
+    'weir.config.ts': configWith('[process.env.FIRST, process.env.SECOND]'),
+  });
+  expect(await load(project, 'weir.config.ts', 'config.jobs[0].run().join()')).toBe('local,shared');
+});
+
 test('untidy lines in .env lose no variable, and a file that is not UTF-8 is refused', async () => {
   const project = createProject({
     '.env': 'FIRST=1\n  \nSECOND=2\n  # indented\nTHIRD=3\na stray note\nFOURTH=4\n',

@@ -7,10 +7,13 @@ import { WeirError } from '../lib/errors.ts';
 /** The environment before any `.env` was loaded, for a child that should read the files afresh. */
 export const inheritedEnv: NodeJS.ProcessEnv = { ...process.env };
 
-/** Loads `.env` from `directory`, then from its project's root. A variable that is already set wins. */
+/** Next.js and Vite projects keep DATABASE_URL in the first, and the workers must use the application's database. */
+const ENV_FILES = ['.env.local', '.env'];
+
+/** Loads those files from `directory`, then from its project's root. A variable that is already set wins. */
 export function loadEnv(directory: string = process.cwd()): void {
-  for (const folder of new Set([directory, findProjectRoot(directory)])) {
-    const file = join(folder, '.env');
+  const folders = [...new Set([directory, findProjectRoot(directory)])];
+  for (const file of folders.flatMap((folder) => ENV_FILES.map((name) => join(folder, name)))) {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) continue;
     // Not Node's own parser, which loses the variable after an indented comment or a line of spaces.
     const variables = parse(readText(file));

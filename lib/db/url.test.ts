@@ -36,3 +36,24 @@ test('another kind of URL is refused without repeating its password', () => {
   vi.stubEnv('DATABASE_URL', 'mysql://root:hunter2@localhost/shop');
   expect(() => resolveDatabaseUrl()).toThrow(/^DATABASE_URL is not a Postgres URL(?!.*hunter2)/);
 });
+
+test.each([
+  [
+    'postgres://shop:hunter2/x@localhost/shop',
+    /^DATABASE_URL has a \/ or \? in its password(?!.*hunter2).*%2F/,
+  ],
+  ['postgres://shop:hunter2?x@localhost/shop', /in its password(?!.*hunter2).*%3F/],
+  [`postgres://shop:hunter2@\${DB_HOST}/shop`, /^DATABASE_URL refers to another variable(?!.*hunter2)/],
+])('%s is refused, with the cure', (url, message) => {
+  vi.stubEnv('DATABASE_URL', url);
+  expect(() => resolveDatabaseUrl()).toThrow(message);
+});
+
+test.each([
+  'postgres://shop:pa$$w%2Frd@localhost/shop',
+  'postgres://localhost/shop?user=ada@example.com',
+  'postgres://localhost?host=/run/postgresql&user=ada@example.com',
+  'postgres:///shop?host=/run/postgresql',
+])('%s is taken as it is', (url) => {
+  expect(resolveDatabaseUrl(url)).toBe(url);
+});

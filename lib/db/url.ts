@@ -19,11 +19,22 @@ export function resolveDatabaseUrl(explicit?: string): string {
   );
 }
 
+/** The driver would misread these, and might take part of a password for the host's name. */
+const MISTAKES: [pattern: RegExp, advice: string][] = [
+  [
+    /^(?!postgres(ql)?:\/\/)/i,
+    'is not a Postgres URL. Write it as postgres://user:password@host:5432/database.',
+  ],
+  [/\$\{\w+\}/, 'refers to another variable, which Weir does not expand. Write the value out in full.'],
+  [
+    /^\w+:\/\/[^/?]*(\/[^?]*|\?[^=]*)@/,
+    "has a / or ? in its password, or an @ in its database's name. Write them as %2F, %3F and %40.",
+  ],
+];
+
 // The value stays out of the message, since it may hold a password.
 function checked(url: string, source: string): string {
-  if (/^postgres(ql)?:\/\//i.test(url)) return url;
-  throw new WeirError(
-    'invalid',
-    `${source} is not a Postgres URL. Write it as postgres://user:password@host:5432/database.`,
-  );
+  const [, advice] = MISTAKES.find(([pattern]) => pattern.test(url)) ?? [];
+  if (advice) throw new WeirError('invalid', `${source} ${advice}`);
+  return url;
 }

@@ -42,7 +42,8 @@ export function register(program: Command): void {
       const file = join(root, typed ? 'weir.config.ts' : 'weir.config.mjs');
       writeFileSync(file, starter(typed), { flag: 'wx' });
       console.log(
-        `Wrote ${relative(process.cwd(), file)}. Run \`npx weir dev\` to start its workers and the dashboard.`,
+        `Wrote ${relative(process.cwd(), file)}. Start its workers and the dashboard:\n\n  npx weir dev\n\n` +
+          `Then, in another terminal, run your first job:\n\n  npx weir jobs enqueue greet '{"name": "Ada"}'\n`,
       );
     });
 }

@@ -5,7 +5,7 @@ import type { Service } from './service.ts';
 import type { Session } from './session.ts';
 
 // Not data files: a handler that writes one would restart itself for ever.
-const SOURCE = /\.[cm]?[jt]sx?$|^(\.env|package\.json|tsconfig.*\.json)$/;
+const SOURCE = /\.[cm]?[jt]sx?$|^(\.env(\.local)?|package\.json|tsconfig.*\.json)$/;
 const QUIET_MS = 150;
 
 /** Keeps the workers running for the session, and restarts them when the config's project changes. */
