@@ -5,10 +5,11 @@ import { step, tool } from './run.js';
 import { unlessUpToDate } from './stamp.js';
 
 const SHARED_INPUTS = ['lib', 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/targets.js'];
+const DEMO = ['examples/main.ts', 'examples/weir.config.ts', 'examples/shop', 'examples/simulation'];
 
-/** Compiles the library, the worker runtime and the example into dist/. */
+/** Compiles the library, the worker runtime and the demo into dist/. */
 export function buildLibrary() {
-  const inputs = [...SHARED_INPUTS, 'worker', 'examples', 'tsconfig.build.json'];
+  const inputs = [...SHARED_INPUTS, 'worker', ...DEMO, 'tsconfig.build.json'];
   return unlessUpToDate('dist/lib/.stamp', inputs, async () => {
     await step('Building the library', tool('tsc'), ['-p', 'tsconfig.build.json']);
     chmodSync('dist/worker/cli/main.js', 0o755);
