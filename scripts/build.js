@@ -10,7 +10,8 @@ const { values, positionals } = parseArgs({
   options: { clean: { type: 'boolean' } },
 });
 
-// `npm pack` builds this way, perhaps as the first command in a fresh clone.
+// An install from git runs only `prepare`, which builds what is stale.
+// `npm pack` builds afresh, perhaps as the first command in a new clone.
 if (values.clean) {
   await install();
   rmSync('dist', { recursive: true, force: true });

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import type { Account } from '../../lib/db/local/account.ts';
 import { weirBin } from './build.ts';
 
 /** Makes a project folder with these files. It is deleted, with its local databases, when the test ends. */
@@ -21,9 +22,14 @@ export function createProject(files: Record<string, string> = {}): string {
   return root;
 }
 
-/** Runs Node in a process group of its own, as a shell would, and stops it when the test ends. */
-export function startNode(cwd: string, args: string[], env: Record<string, string> = {}) {
-  const child = spawn(process.execPath, args, { cwd, detached: true, env: { ...process.env, ...env } });
+/** Runs Node as {@link startProgram} does. */
+export function startNode(cwd: string, args: string[], env?: Record<string, string>) {
+  return startProgram(cwd, [process.execPath, ...args], env);
+}
+
+/** Runs a program in a process group of its own, as a shell would, and stops it when the test ends. */
+export function startProgram(cwd: string, [program, ...args]: string[], env = {}, account: Account = {}) {
+  const child = spawn(program!, args, { cwd, detached: true, env: { ...process.env, ...env }, ...account });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text) => {
@@ -40,8 +46,8 @@ export function startNode(cwd: string, args: string[], env: Record<string, strin
     exited,
     output: () => output,
     /** Waits for output that matches, and returns the pattern's first group. */
-    async prints(pattern: RegExp): Promise<string> {
-      await expect.poll(() => output, { timeout: 40_000 }).toMatch(pattern);
+    async prints(pattern: RegExp, timeout = 40_000): Promise<string> {
+      await expect.poll(() => output, { timeout }).toMatch(pattern);
       return output.match(pattern)![1]!;
     },
   };

@@ -9,9 +9,13 @@ export async function followSignInLink(link: string) {
     .join('; ');
   const get = (path: string) => fetch(new URL(path, link), { headers: { cookie }, redirect: 'manual' });
   expect((await get(redirect.headers.get('location')!)).status).toBe(200);
-  return async (path: string) => {
-    const response = await get(`/api/v1${path}`);
-    expect(response.status).toBe(200);
-    return response.json();
-  };
+  async function read(path: string) {
+    const response = await get(path);
+    expect(response.status, path).toBe(200);
+    return response;
+  }
+  return Object.assign(async (path: string) => (await read(`/api/v1${path}`)).json(), {
+    /** The text of a page or an asset. */
+    page: async (path: string) => (await read(path)).text(),
+  });
 }
