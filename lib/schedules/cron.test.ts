@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { defineConfig } from '../config/define.ts';
 import { defineJob } from '../jobs/define.ts';
-import { describeCron, owedAt, ticksAfter } from './cron.ts';
+import { owedAt, ticksAfter } from './cron.ts';
+import { describeCron } from './describe-cron.ts';
 
 const at = (time: string) => new Date(`2031-${time}Z`);
 const hourly = {

@@ -1,5 +1,4 @@
 import { Cron } from 'croner';
-import cronstrue from 'cronstrue';
 import { mostMissed, type Timing } from './types.ts';
 
 /** A tick that is fired later than this was missed, and its run is a catch-up. */
@@ -7,13 +6,6 @@ export const graceMs = 60_000;
 
 // By default only a single time of day survives a change of the clocks, and `30 2,14 * * *` would skip or double a tick.
 const parse = ({ cron, timezone }: Timing) => new Cron(cron, { timezone, fixedTimeRule: 'no-wildcard' });
-
-/** A cron in words, such as `At 02:30, Monday through Friday`. */
-export function describeCron(cron: string): string {
-  const words = cronstrue.toString(cron, { use24HourTimeFormat: true, throwExceptionOnParseError: false });
-  if (words.startsWith('An error')) return cron;
-  return /^At [\d:]+( and [\d:]+)?$/.test(words) ? `${words}, every day` : words;
-}
 
 /** Why a cron cannot be used, as the end of a sentence about it. */
 export function cronFault(cron: string): string | undefined {

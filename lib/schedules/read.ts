@@ -2,7 +2,8 @@ import type { Fragment } from 'postgres';
 import type { Queryable } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
 import { locatedJobs } from '../jobs/summary.ts';
-import { type Cursor, describeCron, firstOwed, graceMs, ticksAfter } from './cron.ts';
+import { type Cursor, firstOwed, graceMs, ticksAfter } from './cron.ts';
+import { describeCron } from './describe-cron.ts';
 import type { ScheduleOutline, ScheduleStatus, Tick } from './types.ts';
 
 const shownRuns = 5;
