@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { extractBasePath, placeholder } from './base-path.js';
+import { writeLicences } from './licences.js';
 import { step, tool } from './run.js';
 import { unlessUpToDate } from './stamp.js';
 
@@ -26,6 +27,7 @@ export function buildDashboard() {
     'instrumentation-client.ts',
     'next.config.ts',
     'scripts/base-path.js',
+    'scripts/licences.js',
     'postcss.config.js',
   ];
   return unlessUpToDate('dist/dashboard/.stamp', inputs, async () => {
@@ -38,6 +40,7 @@ export function buildDashboard() {
     cpSync('.next/static', `${draft}/.next/static`, { recursive: true });
     if (existsSync('public')) cpSync('public', `${draft}/public`, { recursive: true });
     extractBasePath(draft);
+    writeLicences(draft);
     rmSync('dist/dashboard', { recursive: true, force: true });
     renameSync(draft, 'dist/dashboard');
   });

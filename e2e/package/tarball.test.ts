@@ -16,7 +16,9 @@ test('installed from its tarball, Weir runs a TypeScript config under a budget a
     /^(dist\/(lib|worker|examples|dashboard)\/|drizzle\/.*\.sql$|(README|CHANGELOG)\.md$|LICENSE$|package\.json$)/;
   const unwanted = /(^|\/)(\.env[^/]*|\.weir|bench|e2e)(\/|$)|\.(test|spec)\.|\.node$/;
   expect(files.filter((file) => !shipped.test(file) || unwanted.test(file))).toEqual([]);
-  expect(files).toEqual(expect.arrayContaining(['LICENSE', 'CHANGELOG.md', 'dist/lib/index.d.ts']));
+  expect(files).toEqual(
+    expect.arrayContaining(['LICENSE', 'CHANGELOG.md', 'dist/lib/index.d.ts', 'dist/dashboard/LICENSES.txt']),
+  );
 
   await run(project, `${npmInstall} ${tarball} zod@4`);
   await expectJobsUnderBudget(project);
