@@ -3,7 +3,10 @@ import ms from 'ms';
 
 /** A number with thousands separators. */
 export function figure(value: number): string {
-  return value.toLocaleString('en');
+  // Limits are written into messages on import, and loading a locale for them would cost every process 7 MB.
+  return Number.isSafeInteger(value)
+    ? String(value).replace(/\B(?=(\d{3})+$)/g, ',')
+    : value.toLocaleString('en');
 }
 
 /** A number and its noun, such as `1 job` or `1,200 jobs`. */

@@ -4,7 +4,8 @@ import type { RunDetail } from './types.ts';
 
 type Facts = Omit<RunDetail, 'waitingFor'>;
 
-const either = new Intl.ListFormat('en', { type: 'disjunction' });
+/** Made when it is needed: loading a locale takes 7 MB, which every worker would pay on import. */
+const either = (names: string[]) => new Intl.ListFormat('en', { type: 'disjunction' }).format(names);
 
 /** What a run waits for, in a sentence; `now` is the database's time. */
 export function describeWait(run: Facts, now: Date): string | null {
@@ -54,5 +55,5 @@ function inState({ status, done, needed }: Facts, state: StateOutline | undefine
   const timer = state.after && timeLeft && `goes to "${state.after.to}" in ${timeLeft}`;
   if (events.length === 0)
     return timer ? `It ${timer}.` : `"${state.name}" accepts no event and has no timer.`;
-  return `It waits for the event ${either.format(events)}${timer ? `, and otherwise ${timer}` : ''}.`;
+  return `It waits for the event ${either(events)}${timer ? `, and otherwise ${timer}` : ''}.`;
 }
