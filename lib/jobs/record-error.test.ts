@@ -72,3 +72,13 @@ test('anything at all gives bounded text that Postgres accepts', () => {
   });
   fc.assert(property, { seed: 20, numRuns: 100 });
 });
+
+test("a URL's password is masked, even where the message is cut, and nothing else of it is", () => {
+  const { message, stack } = recordError(new Error('No route to postgres://app:p@ss@db:5432/shop'));
+  expect(message).toBe('No route to postgres://app:[masked]@db:5432/shop');
+  expect(stack).not.toContain('p@ss');
+  expect(recordError(`${'x'.repeat(1982)} redis://:hunter2-hunter2@cache`).message).not.toContain('hunter');
+  const plain =
+    'GET http://api:8080/users/@ada, http://api:8080?to=ada@example.com and ssh://git@host:22 failed';
+  expect(recordError(plain).message).toBe(plain);
+});

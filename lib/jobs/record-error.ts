@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { masked } from './mask.ts';
 import type { RecordedError } from './types.ts';
 
 const longest = { name: 200, message: 2_000, stack: 8_000 };
@@ -52,8 +53,13 @@ function describeChain(error: ErrorLike): string {
   return stacks.filter(Boolean).join('\nCaused by: ');
 }
 
-/** Cuts text to a limit and replaces what Postgres would refuse. */
-export function cleanText(text: string, limit: number): string {
+/** Drivers and `fetch` quote whole URLs in their errors, which viewers read and alerts send on. */
+const urlPassword = /(:\/\/[^\s/?#:]*:)[^\s/?#"']+@/g;
+
+/** Cuts text to a limit, masks the passwords of URLs, and replaces what Postgres would refuse. */
+export function cleanText(given: string, limit: number): string {
+  // The margin keeps the cut from hiding the `@` that shows a password to be one.
+  const text = given.slice(0, limit + 4000).replace(urlPassword, `$1${masked}@`);
   const cut = text.length > limit ? `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
   return cut.toWellFormed().replaceAll('\0', '\uFFFD');
 }
