@@ -129,6 +129,13 @@ test('anything can be logged, and keeps its keys', async () => {
   expect(JSON.stringify(describeLine([huge])).length).toBeLessThan(3000);
 });
 
+test('an object in a format goes to the data, and the values after it keep their places', () => {
+  expect(describeLine(['100%% of %o and %s went to %s', { token: 't' }, [1], 'ada', { more: 1 }])).toEqual({
+    message: '100% of {…} and {…} went to ada',
+    data: [{ token: 't' }, [1], { more: 1 }],
+  });
+});
+
 test('a tag finds its job in every state', async () => {
   const { weir, work, hold, counted, call } = await setUpOperations();
   const job = defineJob('job', {

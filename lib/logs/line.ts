@@ -1,8 +1,11 @@
-import { format } from 'node:util';
+import { format, inspect } from 'node:util';
 import { cleanText, recordError } from '../jobs/record-error.ts';
 
 const mostCharacters = 2000;
 const mostDepth = 8;
+
+/** Fills an object's `%s` or `%o`, so that later ones keep their places. In the message it could not be masked. */
+const standIn = { toString: () => '{…}', toJSON: () => '{…}', [inspect.custom]: () => '{…}' };
 
 /** What is left of the room for a line's data. */
 interface Room {
@@ -13,7 +16,10 @@ interface Room {
 export function describeLine(parts: unknown[]): { message: string; data?: unknown } {
   try {
     const objects = parts.filter(isObject);
-    const words = parts.filter((part) => !isObject(part));
+    const gaps = typeof parts[0] === 'string' ? countPlaceholders(parts[0]) : 0;
+    const words = parts.flatMap((part, index) =>
+      !isObject(part) ? [part] : index <= gaps && gaps > 0 ? [standIn] : [],
+    );
     const data = objects.length > 1 ? objects : objects[0];
     const message = words.length === 0 && data instanceof Error ? data.message : format(...words);
     return {
@@ -23,6 +29,15 @@ export function describeLine(parts: unknown[]): { message: string; data?: unknow
   } catch {
     return { message: 'What was logged could not be read.' };
   }
+}
+
+function countPlaceholders(text: string): number {
+  return (
+    text
+      .slice(0, mostCharacters)
+      .replaceAll('%%', '')
+      .match(/%[sdifjoOc]/g)?.length ?? 0
+  );
 }
 
 function isObject(value: unknown): value is object {
