@@ -41,7 +41,8 @@ export function listen(databaseUrl: string, notify: (topic: string) => void): St
     let possible: boolean | undefined;
     while (!stopped) {
       try {
-        possible ??= !(await isPooled(sql)) || (await passesNotifications(databaseUrl));
+        // In transaction mode, LISTEN would stay behind on connections that the application gets next.
+        possible ??= !(await isPooled(sql)) || (await checkListening(sql)).working;
         if (!possible) return await sql.end({ timeout: 1 });
         await sql`listen weir`;
         if (!listening) for (const missed of ['work', 'cancel', 'schedules']) heard(missed);
@@ -63,14 +64,4 @@ export function listen(databaseUrl: string, notify: (topic: string) => void): St
       await Promise.all([sql.end({ timeout: 0 }), ended]);
     },
   };
-}
-
-/** In transaction mode, LISTEN would stay behind on connections that the application gets next. */
-async function passesNotifications(databaseUrl: string): Promise<boolean> {
-  const sql = connect(databaseUrl, { maxConnections: 1 });
-  try {
-    return (await checkListening(sql)).working;
-  } finally {
-    await sql.end({ timeout: 1 });
-  }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Sql } from '../db/connect.ts';
+import { connectBeside, type Sql } from '../db/connect.ts';
 import { monotonicMs } from '../workers/clock.ts';
 import type { Listening } from './types.ts';
 
@@ -34,10 +34,14 @@ async function probe(sql: Sql): Promise<Listening> {
   const heard = new Promise<Listening>((resolve) => {
     settle = resolve;
   });
-  const listening = sql.listen(channel, (payload) => {
-    if (payload === token) settle({ working: true, roundTripMs: Math.round(monotonicMs() - sentAt) });
+  // A connection that was kept from the last probe could have gone silent since.
+  const listener = connectBeside(sql, {
+    maxConnections: 1,
+    onNotify(_channel, payload) {
+      if (payload === token) settle({ working: true, roundTripMs: Math.round(monotonicMs() - sentAt) });
+    },
   });
-  listening
+  listener`listen ${listener(channel)}`
     .then(() => {
       sentAt = monotonicMs();
       return sql.notify(channel, token);
@@ -45,6 +49,8 @@ async function probe(sql: Sql): Promise<Listening> {
     .catch(() => settle(broken));
   const result = await Promise.race([heard, sleep(patienceMs, broken, { signal: done.signal })]);
   done.abort();
-  listening.then(({ unlisten }) => unlisten()).catch(() => {});
+  // A pooler would keep the session, still listening.
+  listener`unlisten ${listener(channel)}`.catch(() => {});
+  void listener.end({ timeout: 1 });
   return result;
 }

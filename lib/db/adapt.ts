@@ -23,7 +23,8 @@ type Query = PendingQuery<Row[]>;
 const IDLE_LIMIT = "set local idle_in_transaction_session_timeout = '30s'";
 
 /** Statements that take no snapshot, or cannot share a transaction. */
-const UTILITY = /^\s*(alter|analyze|begin|checkpoint|commit|create|drop|listen|rollback|set|show|vacuum)\b/i;
+const UTILITY =
+  /^\s*(alter|analyze|begin|checkpoint|commit|create|drop|listen|rollback|set|show|unlisten|vacuum)\b/i;
 
 const STARTERS = ['then', 'catch', 'finally', 'execute'] as const;
 

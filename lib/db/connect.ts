@@ -31,7 +31,7 @@ const session = {
   standard_conforming_strings: 'on',
 };
 
-const adapters = new WeakMap<Sql, Adapted>();
+const pools = new WeakMap<Sql, Adapted & { url: string }>();
 
 /** Opens a pool lazily: nothing connects before the first query. */
 export function connect(
@@ -73,13 +73,20 @@ export function connect(
     pool.options.connect_timeout = 3;
   }
   const adapted = adapt(pool, !/[?&]prepare=/.test(driverUrl));
-  adapters.set(adapted.sql, adapted);
+  pools.set(adapted.sql, { ...adapted, url });
   return adapted.sql;
+}
+
+/** Opens another pool on the database of one that {@link connect} opened. */
+export function connectBeside(sql: Sql, options: ConnectOptions): Sql {
+  const pool = pools.get(sql);
+  if (!pool) throw new Error('This pool was not opened by connect().');
+  return connect(pool.url, options);
 }
 
 /** Whether a pooler stands between this pool and Postgres. */
 export async function isPooled(sql: Sql): Promise<boolean> {
-  return (await adapters.get(sql)?.surroundings())?.pooled ?? false;
+  return (await pools.get(sql)?.surroundings())?.pooled ?? false;
 }
 
 /**

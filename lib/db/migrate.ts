@@ -20,6 +20,7 @@ export interface MigrateOptions {
 
 const MIGRATOR_LOCK = "hashtextextended('weir.migrate', 0)";
 const LOCK_ERRORS = ['55P03', '40P01'];
+const PAUSE_MS = 1000;
 
 // Workers queue behind DDL that waits for a lock, so it gives up quickly and tries again.
 // CREATE SCHEMA IF NOT EXISTS would need a privilege that the owner of an existing schema may lack.
@@ -40,22 +41,22 @@ export async function migrate(sql: Sql, options: MigrateOptions = {}): Promise<s
   const { release = readRelease(), patience = 60_000 } = options;
   let giveUpAt: number | undefined;
   while (pendingSteps(release, await readLedger(sql)).length > 0) {
-    try {
-      const applied = await sql.begin('isolation level read committed', (tx) => applyPending(tx, release));
-      if (applied) return applied;
-      await sleep(100);
-    } catch (error) {
-      if (!(error instanceof postgres.PostgresError && LOCK_ERRORS.includes(error.code))) throw error;
-      giveUpAt ??= Date.now() + patience;
-      if (Date.now() >= giveUpAt) {
-        throw new WeirError(
-          'unavailable',
-          `Nothing was migrated, because another session kept Weir's tables locked for ${patience / 1000} s. ` +
-            'End the long transaction (see pg_stat_activity) and run `weir migrate` again.',
-        );
+    const applied = await sql.begin('isolation level read committed', async (tx) => {
+      const [lock] = await tx.unsafe(`select pg_try_advisory_xact_lock(${MIGRATOR_LOCK}) as taken`);
+      if (!lock?.taken) return undefined;
+      try {
+        return await tx.savepoint((attempt) => applyPending(attempt, release));
+      } catch (error) {
+        if (!(error instanceof postgres.PostgresError && LOCK_ERRORS.includes(error.code))) throw error;
+        giveUpAt ??= Date.now() + patience;
+        if (Date.now() >= giveUpAt) throw keptLocked(patience);
+        // It pauses with the migrators' lock held. Otherwise the others would take turns to hold the workers up.
+        await sleep(PAUSE_MS);
+        return undefined;
       }
-      await sleep(500 + Math.random() * 500);
-    }
+    });
+    if (applied) return applied;
+    await sleep(100);
   }
   return [];
 }
@@ -80,10 +81,15 @@ export async function assertMigrated(sql: Sql, release = readRelease()): Promise
   );
 }
 
-/** Returns nothing while another migrator is at work. */
-async function applyPending(tx: TransactionSql, release: Release): Promise<string[] | undefined> {
-  const [lock] = await tx.unsafe(`select pg_try_advisory_xact_lock(${MIGRATOR_LOCK}) as taken`);
-  if (!lock?.taken) return undefined;
+function keptLocked(patience: number): WeirError {
+  return new WeirError(
+    'unavailable',
+    `Nothing was migrated, because another session kept Weir's tables locked for ${patience / 1000} s. ` +
+      'End the long transaction (see pg_stat_activity) and run `weir migrate` again.',
+  );
+}
+
+async function applyPending(tx: TransactionSql, release: Release): Promise<string[]> {
   const [{ encoding } = {}] = await tx`select current_setting('server_encoding') as encoding`;
   if (encoding !== 'UTF8') {
     // Any other would refuse some names, inputs and error messages, and a job's result could then never be settled.

@@ -36,6 +36,7 @@ interface HostOptions {
   /** What this host's config has in place of the application's. */
   settings?: Settings;
   databaseUrl?: string;
+  env?: Record<string, string>;
 }
 
 /** Short enough to wait out, and long enough to be renewed on a busy machine. */
@@ -62,6 +63,7 @@ export async function createApp(appSettings: Settings = {}, ownDatabase?: TestDa
       DATABASE_URL: options.databaseUrl ?? url,
       SCRIPT_FOLDER: folder,
       SCRIPT_SETTINGS: JSON.stringify({ ...settings, ...options.settings }),
+      ...options.env,
     });
     let gone = false;
     void host.exited.then(() => {
