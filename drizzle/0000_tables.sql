@@ -145,6 +145,24 @@ CREATE TABLE "weir"."verifications" (
 	"expires_at" timestamp with time zone NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "weir"."group_pages" (
+	"number" integer PRIMARY KEY NOT NULL,
+	"last_name" text COLLATE "C" NOT NULL,
+	"names" text[] NOT NULL,
+	"lowered" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "weir"."lane_summary" (
+	"single" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"taken_at" timestamp with time zone NOT NULL,
+	"lanes" integer NOT NULL,
+	"groups" integer NOT NULL,
+	"patterns" text[] NOT NULL,
+	"bundles" jsonb NOT NULL,
+	"longest" text[] NOT NULL,
+	"longest_waiting" bigint[] NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "weir"."batch_changes" (
 	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "weir"."batch_changes_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"job_ids" bigint[] NOT NULL
@@ -722,8 +740,10 @@ CREATE INDEX "alert_deliveries_by_alert" ON "weir"."alert_deliveries" USING gin 
 CREATE UNIQUE INDEX "alerts_unresolved" ON "weir"."alerts" USING btree ("key") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "alerts_resolved" ON "weir"."alerts" USING btree ("resolved_at","id") WHERE resolved_at is not null;--> statement-breakpoint
 CREATE INDEX "audit_by_kind" ON "weir"."audit" USING btree ("kind","at");--> statement-breakpoint
-CREATE INDEX "audit_by_actor" ON "weir"."audit" USING btree ("actor","id");--> statement-breakpoint
-CREATE INDEX "audit_by_target" ON "weir"."audit" USING btree ("target","id");--> statement-breakpoint
+CREATE INDEX "audit_by_actor" ON "weir"."audit" USING btree ("actor","at");--> statement-breakpoint
+CREATE INDEX "audit_by_actor_and_kind" ON "weir"."audit" USING btree ("actor","kind","at");--> statement-breakpoint
+CREATE INDEX "audit_by_target" ON "weir"."audit" USING btree ("target","at");--> statement-breakpoint
+CREATE INDEX "audit_by_action" ON "weir"."audit" USING btree ("action","at");--> statement-breakpoint
 CREATE INDEX "audit_by_time" ON "weir"."audit" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "accounts_by_user" ON "weir"."accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_by_user" ON "weir"."sessions" USING btree ("user_id");--> statement-breakpoint
@@ -747,6 +767,7 @@ CREATE INDEX "finished_by_group" ON "weir"."finished" USING btree ("group_name",
 CREATE INDEX "jobs_by_tag" ON "weir"."jobs" USING gin ("tags") WHERE tags is not null;--> statement-breakpoint
 CREATE INDEX "jobs_by_run" ON "weir"."jobs" USING btree ("run_id") WHERE run_id is not null;--> statement-breakpoint
 CREATE INDEX "lanes_open" ON "weir"."lanes" USING btree ("queue","name","mode","priority","group_name") WHERE not parked;--> statement-breakpoint
+CREATE INDEX "lanes_parked" ON "weir"."lanes" USING btree ("queue","name") WHERE parked;--> statement-breakpoint
 CREATE INDEX "lanes_by_group" ON "weir"."lanes" USING btree ("group_name","name");--> statement-breakpoint
 CREATE INDEX "lanes_oversized" ON "weir"."lanes" USING btree ("id") WHERE oversized;--> statement-breakpoint
 CREATE INDEX "lanes_unprepared" ON "weir"."lanes" USING btree ("id") WHERE mode = 'prepare';--> statement-breakpoint

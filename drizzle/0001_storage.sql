@@ -33,3 +33,9 @@ create type weir.move as (
   left_as text, left_change json, left_error json, consumed bigint[], terms json, effects json
 );
 alter table weir.runs set (fillfactor = 70);
+
+-- The lanes' summary is taken again whenever it is missing, so it needs no log. It is read far more often than it is
+-- written, so none of it is compressed.
+alter table weir.lane_summary set unlogged, alter bundles set storage external, alter longest set storage external;
+alter table weir.group_pages set unlogged,
+  alter names set storage external, alter lowered set storage external;

@@ -1,10 +1,11 @@
 'use client';
 
 import { useQueryStates } from 'nuqs';
-import type { JobPage, JobState } from '@/lib/jobs/types.ts';
+import type { JobCounts, JobPage } from '@/lib/jobs/types.ts';
 import { BulkButtons } from '../bulk/bulk-buttons.tsx';
 import { BulkProgress } from '../bulk/bulk-progress.tsx';
 import { useLive } from '../data/use-live.ts';
+import { WaitingAgeNote } from '../limits/waiting-age.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card } from '../ui/card.tsx';
 import { countOf } from '../ui/format.ts';
@@ -26,11 +27,7 @@ export function JobsScreen() {
     { ...filter, cursor, limit: 50 },
     { everyMs: filter.input ? 1_800 : 1_000 },
   );
-  const counts = useLive<Record<JobState, number>>(
-    '/jobs/counts',
-    { queue, name, hide },
-    { keepPrevious: true },
-  );
+  const counts = useLive<JobCounts>('/jobs/counts', { queue, name, hide }, { keepPrevious: true });
   const narrow = (change: JobsFilter) => setParams({ ...change, cursor: null });
   const page = live.data;
 
@@ -41,6 +38,7 @@ export function JobsScreen() {
       </ScreenHeader>
       <BulkProgress />
       <StateTabs current={state} counts={counts.data} onChange={(next) => narrow({ state: next })} />
+      <WaitingAgeNote of={counts.data} />
       <JobFilters filter={filter} onChange={narrow}>
         <BulkButtons
           filter={filter}

@@ -10,6 +10,7 @@ import { Note, OverrideNotice } from './override-notice.tsx';
 import { formatRate, limitFields } from './read-limit.ts';
 import { isPatternName, type Subject } from './subject.ts';
 import { describeWait, isHeld } from './wait-reasons.ts';
+import { WaitingAgeNote } from './waiting-age.tsx';
 
 const formatField = (limits: Limits, field: keyof Limits) =>
   field === 'rateLimit' ? formatRate(limits.rateLimit) : formatLimit(limits[field]);
@@ -76,18 +77,21 @@ function PatternNotice({ scope, status }: Subject) {
 /** What holds a queue or group back, and how its limits differ from the config's. */
 export function LimitNotices({ scope, status }: Subject) {
   return (
-    <Card label="Status" className="divide-y">
-      {(status.paused || !isPatternName(status.name)) && <FlowNotice scope={scope} status={status} />}
-      <PatternNotice scope={scope} status={status} />
-      <OverrideNotice
-        status={status}
-        settings={(['costBudget', 'concurrencyLimit', 'rateLimit'] as const).map((field) => ({
-          field,
-          label: limitFields[field].label,
-          value: formatField(status, field),
-          defaultValue: formatField(status.defaults, field),
-        }))}
-      />
-    </Card>
+    <>
+      <Card label="Status" className="divide-y">
+        {(status.paused || !isPatternName(status.name)) && <FlowNotice scope={scope} status={status} />}
+        <PatternNotice scope={scope} status={status} />
+        <OverrideNotice
+          status={status}
+          settings={(['costBudget', 'concurrencyLimit', 'rateLimit'] as const).map((field) => ({
+            field,
+            label: limitFields[field].label,
+            value: formatField(status, field),
+            defaultValue: formatField(status.defaults, field),
+          }))}
+        />
+      </Card>
+      <WaitingAgeNote of={status} />
+    </>
   );
 }

@@ -15,6 +15,7 @@ import { SearchInput } from '../ui/search-input.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { scopeTitles } from './subject.ts';
+import { WaitingAgeNote } from './waiting-age.tsx';
 
 interface LimitedListProps<Status> {
   scope: Scope;
@@ -81,6 +82,10 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
           )}
         </Loaded>
       </Card>
+      <WaitingAgeNote
+        of={live.data?.items.find((status) => status.waitingAgeMs !== undefined)}
+        subject={scope === 'group' ? 'The waiting jobs of patterns' : undefined}
+      />
       <Pager
         cursor={cursor}
         nextCursor={live.data?.nextCursor}

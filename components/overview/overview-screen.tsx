@@ -7,6 +7,7 @@ import { RangeSelect, useMetrics } from '../charts/range.tsx';
 import { charts } from '../charts/series.ts';
 import { useLive } from '../data/use-live.ts';
 import { HandlersTable } from '../jobs/handlers-table.tsx';
+import { WaitingAgeNote } from '../limits/waiting-age.tsx';
 import { NoQueues } from '../queues/no-queues.tsx';
 import { queueColumns } from '../queues/queue-columns.tsx';
 import { NearestRuns } from '../runs/nearest-runs.tsx';
@@ -51,6 +52,7 @@ export function OverviewScreen() {
           }
         />
       </StatStrip>
+      <WaitingAgeNote of={overview} />
       <CardPair>
         <ChartCard chart={charts.throughput} metrics={history} />
         <ChartCard chart={charts.wait} metrics={history} />

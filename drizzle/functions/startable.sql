@@ -8,14 +8,33 @@ set jit = off set plan_cache_mode = force_generic_plan as $$
 #variable_conflict use_column
 declare
   c_most_lanes constant integer := 1000;
+  -- A handler with more lanes than this takes its total from their summary. With no summary, all are counted.
+  v_most_counted integer := (select 100 from weir.lane_summary where single);
   v_usage jsonb := weir.usage();
   v_starting jsonb := weir.starting_units();
 begin
   return query
-  with stream as (
-    select queue, name, sum(waiting) as waiting from weir.lanes
-    where not parked and mode <> 'prepare' and name = any (p_handlers) and queue like any (p_queues)
-    group by queue, name having sum(waiting) > 0
+  with recursive open as (
+    -- One index probe for each queue and handler that has an unparked lane.
+    (select queue, name from weir.lanes where not parked order by queue, name limit 1)
+    union all
+    select following.* from open, lateral (
+      select queue, name from weir.lanes where not parked and (queue, name) > (open.queue, open.name)
+      order by queue, name limit 1
+    ) following
+  ), bundled as materialized (
+    select queue, name, sum(unparked) as waiting from weir.bundles where pattern is null group by queue, name
+  ), stream as (
+    select queue, name, counted.waiting from open, lateral (
+      select case when count(*) = v_most_counted
+        then greatest(sum(waiting), (select waiting from bundled where (queue, name) = (open.queue, open.name)))
+        else sum(waiting) end as waiting
+      from (
+        select waiting from weir.lanes
+        where not parked and (queue, name) = (open.queue, open.name) and mode <> 'prepare' limit v_most_counted
+      ) lane
+    ) counted
+    where name = any (p_handlers) and queue like any (p_queues) and counted.waiting > 0
   )
   select line.queue collate "default", line.waiting::bigint,
     weir.jobs_fitting(
@@ -44,7 +63,8 @@ begin
         from (
           select * from weir.lanes
           where not parked and queue = line.queue and name = any (line.names) and mode <> 'prepare' and waiting > 0
-          limit c_most_lanes
+          -- A queue's own limit is filled from few lanes, with some to spare for groups that turn out to be full.
+          limit least(c_most_lanes, 64 + 2 * least(of_queue.concurrency_limit, of_queue.most_cost)::bigint)
         ) lane, weir.limits('group', lane.group_name, p_at) of_group,
           least(of_queue.most_cost, of_group.most_cost) budget, lateral (
             -- The jobs at the front stand for the lane's cost, and show how many are too costly ever to start.

@@ -39,7 +39,7 @@ test('the log narrows by person, thing, operation, words and time', async () => 
 test('a search reads a bounded part of the log for each page, and misses nothing', async () => {
   const { call, add } = await setUp();
   await add(2, { summary: 'needle' });
-  await add(19_998);
+  await add(4998);
   await add(1, { summary: 'needle' });
 
   const first = await call(audit.list, { search: 'needle' });

@@ -1,5 +1,7 @@
+import type { Fragment } from 'postgres';
 import { z } from 'zod';
 import { optionsObject } from '../config/validate.ts';
+import type { Queryable } from '../db/connect.ts';
 import { maskSecrets } from '../jobs/mask.ts';
 import type { Page } from '../jobs/types.ts';
 import { typedText } from '../operations/fields.ts';
@@ -9,7 +11,7 @@ import { duration } from '../units.ts';
 import type { AuditEntry, AuditFacets } from './types.ts';
 
 /** Text is looked for in this many entries for each page, however few of them match. */
-const searchedPerPage = 20_000;
+const searchedPerPage = 5000;
 const mostFacets = 200;
 
 const momentRule =
@@ -22,6 +24,12 @@ const isoTime = (precision?: number) =>
 const moment = z.union([z.date(), isoTime(), isoTime(z.TimePrecision.Minute), duration], momentRule);
 
 const exact = typedText(1000).optional();
+
+/** Entries are listed by time, as every index has them. If the entry has been pruned, so have all before it. */
+function earlierThan(sql: Queryable, entry: string): Fragment {
+  const at = sql`(select at from weir.audit where id = ${entry})`;
+  return sql`at <= ${at} and (at < ${at} or id < ${entry})`;
+}
 
 /** The audit log, newest first. */
 export const listAudit = defineOperation({
@@ -49,16 +57,16 @@ export const listAudit = defineOperation({
       ...Object.entries(fields).flatMap(([column, value]) => (value ? [sql`${sql(column)} = ${value}`] : [])),
       ...(since === undefined ? [] : [sql`at >= ${instant(since)}`]),
       ...(until === undefined ? [] : [sql`at < ${instant(until)}`]),
-      ...(cursor ? [sql`id < ${cursor.entry}`] : []),
+      ...(cursor ? [earlierThan(sql, cursor.entry)] : []),
     ];
     // The last entry searched comes back even if it does not match, to say where the next page starts.
     const rows = await sql<(AuditEntry & { matches: boolean; last: boolean })[]>`
       select * from (
         select id, at, actor, role, action, kind, target, summary, before, after,
           ${search ? sql`strpos(lower(summary || ' ' || actor), lower(${search})) > 0` : sql`true`} as matches,
-          row_number() over (order by id desc) = ${searchedPerPage} as last
-        from weir.audit where ${sql`and`.join(conditions)} order by id desc limit ${searchedPerPage}
-      ) searched where matches or last order by id desc limit ${limit + 1}`;
+          row_number() over (order by at desc, id desc) = ${searchedPerPage} as last
+        from weir.audit where ${sql`and`.join(conditions)} order by at desc, id desc limit ${searchedPerPage}
+      ) searched where matches or last order by at desc, id desc limit ${limit + 1}`;
 
     const shown = (value: object | null) =>
       actor.role === 'admin' ? value : (maskSecrets(value) as typeof value);

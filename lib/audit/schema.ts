@@ -22,8 +22,10 @@ export const audit = weir.table(
   },
   (table) => [
     index('audit_by_kind').on(table.kind, table.at),
-    index('audit_by_actor').on(table.actor, table.id),
-    index('audit_by_target').on(table.target, table.id),
+    index('audit_by_actor').on(table.actor, table.at),
+    index('audit_by_actor_and_kind').on(table.actor, table.kind, table.at),
+    index('audit_by_target').on(table.target, table.at),
+    index('audit_by_action').on(table.action, table.at),
     index('audit_by_time').on(table.at),
   ],
 );

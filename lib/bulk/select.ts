@@ -96,7 +96,10 @@ export async function countSelection(
   const { state, queue, name, hide, cause, ...others } = selection.filter;
   if (termsOf(others).length === 0) {
     if (cause === undefined) {
-      const sums = sumByState(await readBacklog(sql, (tx) => countByHandler(tx, { queue, name, hide })));
+      const counts = await readBacklog(sql, (tx) =>
+        countByHandler(tx, { queue, name, hide }, { exact: statesOf(selection).includes('waiting') }),
+      );
+      const sums = sumByState(counts);
       return { count: statesOf(selection).reduce((sum, each) => sum + sums[each], 0), exact: true };
     }
     if ((queue ?? name ?? hide) === undefined) {

@@ -1,20 +1,12 @@
 import type { Fragment } from 'postgres';
+import { arrivals } from '../backlog/lanes.ts';
+import { refreshSummary, summaryIsDue } from '../backlog/summarise.ts';
 import { type Queryable, type Sql, underAdmissionLock } from '../db/connect.ts';
 import { inSnapshot, onlyRow } from '../operations/snapshot.ts';
 
 const tolerableArrivals = 2000;
 const syncsPerRead = 5;
 const earlyTickets = 2000;
-
-/** A subquery like `weir.backlog`, with the `first_ticket` from which a scan misses none, however costly. */
-export function laneRows(sql: Queryable): Fragment {
-  return sql`(
-    select id as lane_id, queue, name, group_name, waiting, min_cost, max_cost, head,
-      case when oversized then 0 else head end as first_ticket
-    from weir.lanes
-    union all
-    select lane_id, queue, name, group_name, waiting, min_cost, max_cost, head, head from weir.arrivals)`;
-}
 
 /**
  * A subquery: delayed jobs that came without their definition. They hold a ticket until a worker has prepared
@@ -26,7 +18,7 @@ export function earlyJobs(sql: Queryable): Fragment {
       select job_id from (
         select lane_id, min(head) as head from (
           select id as lane_id, head from weir.lanes where mode = 'prepare' and not parked
-          union all select lane_id, head from weir.arrivals where mode = 'prepare'
+          union all select lane_id, head from ${arrivals(sql)} where mode = 'prepare'
         ) parts group by 1 order by 1
       ) l, lateral (
         select job_id from weir.ready where lane_id = l.lane_id and ticket >= l.head order by ticket limit ${earlyTickets}
@@ -36,20 +28,25 @@ export function earlyJobs(sql: Queryable): Fragment {
       where id = job_id and ready_at > greatest(now(), created_at) offset 0) j)`;
 }
 
-/** Reads on one snapshot. While no worker folds arrivals into their lanes, each read folds some first. */
+/**
+ * Reads on one snapshot, with the lanes' summary brought up to date if it needs that. While no worker folds arrivals
+ * into their lanes, each read folds some first.
+ */
 export async function readBacklog<Result>(
   sql: Sql,
   read: (tx: Queryable) => Promise<Result>,
 ): Promise<Result> {
-  let { more } = onlyRow(
-    await sql<{ more: boolean }[]>`
-      select not exists (select from weir.live_workers)
-        and exists (select from weir.arrivals offset ${tolerableArrivals}) as more`,
+  let { more, due } = onlyRow(
+    await sql<{ more: boolean; due: boolean }[]>`
+      select ${summaryIsDue(sql)} as due, not exists (select from weir.live_workers)
+        and exists (select from ${arrivals(sql)} offset ${tolerableArrivals}) as more`,
   );
   for (let syncs = 0; more && syncs < syncsPerRead; syncs += 1) {
     ({ more } = onlyRow(
       await underAdmissionLock(sql, sql<{ more: boolean }[]>`select weir.sync_lanes() as more`),
     ));
+    due = true;
   }
+  if (due) await refreshSummary(sql);
   return inSnapshot(sql, read);
 }

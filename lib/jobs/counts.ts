@@ -1,10 +1,10 @@
+import { laneRows, readSummaryAge, summedLanes } from '../backlog/lanes.ts';
 import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { defineOperation } from '../operations/operation.ts';
-import { inSnapshot } from '../operations/snapshot.ts';
 import { earlyJobs, readBacklog } from './backlog.ts';
 import { filterFields, type JobFilter, matching } from './filter.ts';
-import { type JobState, jobStates } from './types.ts';
+import { type JobCounts, type JobState, jobStates } from './types.ts';
 
 /** The number of jobs of one handler in one queue and state. */
 export interface HandlerCount {
@@ -14,15 +14,16 @@ export interface HandlerCount {
   jobs: number;
 }
 
-/** Exact counts, from running totals and never from the jobs themselves. */
+/** Counts from running totals, never from the jobs themselves. `exact` passes over the lanes even if they are many. */
 export async function countByHandler(
   sql: Queryable,
   filter: Pick<JobFilter, 'queue' | 'name' | 'hide'> = {},
+  { exact = false } = {},
 ): Promise<HandlerCount[]> {
   return sql<HandlerCount[]>`
     select state, queue, name, sum(jobs)::float8 as jobs from (
       select state, queue, name, jobs from weir.counts
-      union all select 'waiting', queue, name, sum(waiting) from weir.backlog group by 2, 3
+      union all select 'waiting', queue, name, sum(waiting) from ${exact ? laneRows(sql) : summedLanes(sql)} l group by 2, 3
       union all select 'running', queue, name, 1 from weir.running
       union all select moved.state, queue, name, moved.jobs
         from ${earlyJobs(sql)} early, (values ('scheduled', 1), ('waiting', -1)) moved (state, jobs)
@@ -41,7 +42,11 @@ export const countJobs = defineOperation({
   name: 'jobs.counts',
   role: 'viewer',
   input: optionsObject({ queue: filterFields.queue, name: filterFields.name, hide: filterFields.hide }),
-  run: ({ sql }, filter) => readBacklog(sql, async (tx) => sumByState(await countByHandler(tx, filter))),
+  run: ({ sql }, filter): Promise<JobCounts> =>
+    readBacklog(sql, async (tx) => {
+      const [counts, age] = await Promise.all([countByHandler(tx, filter), readSummaryAge(tx)]);
+      return { ...sumByState(counts), ...age };
+    }),
 });
 
 /** The names of the jobs that exist or that the current config defines. */
@@ -50,7 +55,7 @@ export const listJobNames = defineOperation({
   role: 'viewer',
   input: optionsObject({}),
   run: ({ sql }): Promise<string[]> =>
-    inSnapshot(sql, async (tx) => {
+    readBacklog(sql, async (tx) => {
       const defined = await tx<{ name: string }[]>`
         select name from weir.releases, jsonb_object_keys(settings->'handlers') as name
         where current and name not like '%:failed'`;

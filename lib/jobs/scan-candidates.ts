@@ -1,4 +1,5 @@
 import type { Fragment } from 'postgres';
+import { arrivals } from '../backlog/lanes.ts';
 import type { Queryable } from '../db/connect.ts';
 import { earlyJobs } from './backlog.ts';
 import { type JobFilter, matching, within } from './filter.ts';
@@ -104,11 +105,17 @@ function lanesFrom(sql: Queryable, filter: JobFilter, first: string | null, coun
     where exists (
       select from weir.ready where lane_id = lane.lane_id and ticket >= lane.first_ticket offset 0)
     order by 1 limit ${count}`;
+  // A queue's lanes are in two indexes, by whether they are parked.
+  const parts = filter.queue === undefined ? [sql`true`] : [sql`parked`, sql`not parked`];
+  const folded = parts.map((part) =>
+    firstOf(sql`
+      select id, case when oversized then 0 else head end from weir.lanes where ${part} and ${wanted(sql`id`)}`),
+  );
   return sql<Lane[]>`
     select lane_id, min(first_ticket) as first_ticket from (
-      (${firstOf(sql`select id, case when oversized then 0 else head end from weir.lanes where ${wanted(sql`id`)}`)})
+      (${sql`) union all (`.join(folded)})
       union all
-      (${firstOf(sql`select lane_id, min(head) from weir.arrivals where ${wanted(sql`lane_id`)} group by 1`)})
+      (${firstOf(sql`select lane_id, min(head) from ${arrivals(sql)} where ${wanted(sql`lane_id`)} group by 1`)})
     ) parts group by lane_id order by lane_id limit ${count}`;
 }
 

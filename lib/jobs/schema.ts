@@ -115,6 +115,7 @@ export const lanes = weir.table(
     index('lanes_open')
       .on(table.queue, table.name, table.mode, table.priority, table.groupName)
       .where(sql`not parked`),
+    index('lanes_parked').on(table.queue, table.name).where(sql`parked`),
     index('lanes_by_group').on(table.groupName, table.name),
     // The overview looks for these few among all the others.
     index('lanes_oversized').on(table.id).where(sql`oversized`),

@@ -124,3 +124,12 @@ export interface JobSuggestions {
   /** As `path=value`. */
   inputs: string[];
 }
+
+/** Part of a reading that counts waiting jobs. */
+export interface WaitingAge {
+  /** How long ago they were counted. Only with thousands of groups waiting; otherwise the count is live. */
+  waitingAgeMs?: number;
+}
+
+/** How many jobs are in each state. */
+export type JobCounts = Record<JobState, number> & WaitingAge;

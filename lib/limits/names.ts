@@ -8,8 +8,13 @@ import type { Scope } from './types.ts';
 /** All that differs between queues and groups. */
 export interface ScopeReader<Status> {
   scope: Scope;
-  /** Queries of one column: names to list besides those with settings, waiting jobs or running jobs. */
-  alsoListed(sql: Queryable): Fragment[];
+  /**
+   * Queries of one column: names to list besides those with settings or running jobs. They may leave out what `query`
+   * cannot want; without one they are asked for a single name.
+   */
+  alsoListed(sql: Queryable, query?: NameQuery): Fragment[];
+  /** A subquery: `name` and `waiting`, for at least the names with the most waiting jobs. */
+  backlogs(sql: Queryable, query: NameQuery): Fragment;
   /** Likewise, names that can be read though they are not listed. */
   alsoKnown(sql: Queryable): Fragment[];
   statuses(sql: Queryable, names: string[]): Promise<Status[]>;
@@ -21,45 +26,44 @@ export interface NameQuery {
   search?: string;
   after?: string;
   limit: number;
-  /** Leaves out names known only from their waiting jobs, for a caller that has those already. */
-  withoutBacklog?: boolean;
 }
 
 /** The names in use, patterns among them, in byte order. */
 export async function findNames(
   sql: Queryable,
   reader: ScopeReader<unknown>,
-  { search, after = '', limit, withoutBacklog }: NameQuery,
+  query: NameQuery,
 ): Promise<string[]> {
+  const { search, after = '', limit } = query;
   const found = containing(sql, search);
   const firstOf = (source: Fragment) => sql`(
     select distinct name collate "C" as name from (${source}) source (name)
     where name collate "C" > ${after} and ${found} order by 1 limit ${limit})`;
   const rows = await sql<{ name: string }[]>`
-    ${sql`union`.join(listed(sql, reader, withoutBacklog).map(firstOf))} order by 1 limit ${limit}`;
+    ${sql`union`.join(listed(sql, reader, query).map(firstOf))} order by 1 limit ${limit}`;
   return rows.map((row) => row.name);
 }
 
-/** The names with the most cost in use, then those with the longest lanes. */
+/** The names with the most cost in use, then those with the most waiting jobs. */
 export async function findBusiest(
   sql: Queryable,
-  scope: Scope,
+  reader: ScopeReader<unknown>,
   { search, limit }: Pick<NameQuery, 'search' | 'limit'>,
 ): Promise<string[]> {
-  const column = scopeColumn(sql, scope);
+  const column = scopeColumn(sql, reader.scope);
   const found = sql`name <> '' and ${containing(sql, search)}`;
   const rows = await sql<{ name: string }[]>`
     select name from (
       select * from (select ${column} as name, cost, 0 as waiting from weir.running) running where ${found}
       union all
-      (select * from (select ${column} as name, null::int, waiting from weir.backlog) lane where ${found}
-        order by waiting desc limit ${10 * limit})
+      select name, null, waiting from ${reader.backlogs(sql, { search, limit })} backlog where ${found}
     ) work group by name having count(cost) > 0 or sum(waiting) > 0
     order by sum(cost) desc nulls last, sum(waiting) desc, name limit ${limit}`;
   return rows.map((row) => row.name);
 }
 
-const containing = (sql: Queryable, search?: string): Fragment =>
+/** Whether a row's `name` has this text in it, in any case. */
+export const containing = (sql: Queryable, search?: string): Fragment =>
   search ? sql`strpos(lower(name collate "default"), lower(${search})) > 0` : sql`true`;
 
 /** Whether a name has settings, or has or had jobs. */
@@ -74,7 +78,7 @@ export async function isKnown(sql: Queryable, reader: ScopeReader<unknown>, name
   return onlyRow(await sql<{ known: boolean }[]>`select ${sql`or`.join(tests)} as known`).known;
 }
 
-function listed(sql: Queryable, reader: ScopeReader<unknown>, withoutBacklog = false): Fragment[] {
+function listed(sql: Queryable, reader: ScopeReader<unknown>, query?: NameQuery): Fragment[] {
   const column = scopeColumn(sql, reader.scope);
   return [
     // A row outlives its pause or override, to keep its version; that alone does not list the name.
@@ -83,9 +87,6 @@ function listed(sql: Queryable, reader: ScopeReader<unknown>, withoutBacklog = f
         version = 0 or defaults <> '{}' or (paused and coalesce(paused_until > now(), true))
         or (override <> '{}' and coalesce(override_until > now(), true)))`,
     sql`select ${column} from weir.running`,
-    ...(withoutBacklog
-      ? []
-      : [sql`select ${column} from weir.lanes`, sql`select ${column} from weir.arrivals`]),
-    ...reader.alsoListed(sql),
+    ...reader.alsoListed(sql, query),
   ];
 }

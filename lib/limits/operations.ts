@@ -67,7 +67,7 @@ export function limitOperations<Status>(reader: ScopeReader<Status>) {
         readBacklog(sql, async (tx) => {
           // That order changes from moment to moment, so it has no later pages.
           if (order === 'busiest') {
-            const busiest = await findBusiest(tx, scope, { search, limit });
+            const busiest = await findBusiest(tx, reader, { search, limit });
             return { items: await reader.statuses(tx, busiest), nextCursor: null };
           }
           const names = await findNames(tx, reader, { search, after: cursor?.name, limit: limit + 1 });

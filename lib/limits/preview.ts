@@ -1,7 +1,8 @@
+import type { Fragment } from 'postgres';
+import { arrivals, laneRows } from '../backlog/lanes.ts';
 import type { Queryable } from '../db/connect.ts';
-import { laneRows } from '../jobs/backlog.ts';
 import { onlyRow } from '../operations/snapshot.ts';
-import { ownedBy } from './status.ts';
+import { ownedBy, ownedLanes } from './status.ts';
 import type { BudgetPreview, Scope } from './types.ts';
 
 const sampledLanes = 200;
@@ -14,9 +15,31 @@ export async function countTooCostly(
   name: string,
   costBudget: number,
 ): Promise<BudgetPreview> {
+  const summed = ownedLanes(sql, scope, [name]);
+  // A bundle of mixed costs does not say which of its lanes has the costly jobs.
+  const [mixed] = await sql`
+    select from ${summed} l where min_cost <= ${costBudget} and max_cost > ${costBudget} limit 1`;
+  return countAmong(sql, mixed ? ownedBy(sql, scope, [name], laneRows(sql)) : summed, costBudget);
+}
+
+/** How many waiting jobs cost more than the budget in force. Their lanes are flagged, so no others are read. */
+export async function countOversized(
+  sql: Queryable,
+  scope: Scope,
+  name: string,
+  costBudget: number,
+): Promise<number> {
+  const flagged = sql`(
+    select id as lane_id, queue, group_name, waiting, min_cost, max_cost, 0 as first_ticket from weir.lanes where oversized
+    union all
+    select lane_id, queue, group_name, waiting, min_cost, max_cost, head from ${arrivals(sql)} where max_cost > ${costBudget})`;
+  return (await countAmong(sql, ownedBy(sql, scope, [name], flagged), costBudget)).tooCostly;
+}
+
+async function countAmong(sql: Queryable, lanes: Fragment, costBudget: number): Promise<BudgetPreview> {
   const { certain, mixed, seen, over, leastCost } = onlyRow(
     await sql<{ certain: number; mixed: number; seen: number; over: number; leastCost: number }[]>`
-      with owned as not materialized (select * from ${ownedBy(sql, scope, [name], laneRows(sql))} l),
+      with owned as not materialized (select * from ${lanes} l),
       lanes as materialized (
         select lane_id, sum(waiting) as waiting, min(first_ticket) as first_ticket, min(min_cost) > ${costBudget} as whole
         from owned group by lane_id having max(max_cost) > ${costBudget}),

@@ -1,6 +1,7 @@
 import type { Fragment } from 'postgres';
+import { laneColumns, laneRows, readSummaryAge, summarised, summedLanes } from '../backlog/lanes.ts';
 import type { Queryable } from '../db/connect.ts';
-import { earlyJobs, laneRows } from '../jobs/backlog.ts';
+import { earlyJobs } from '../jobs/backlog.ts';
 import { gatherWaitFacts } from '../jobs/wait-facts.ts';
 import { explainWait } from '../jobs/wait-reason.ts';
 import type { GroupStatus } from '../overview/types.ts';
@@ -15,12 +16,13 @@ export function isPattern(name: string): boolean {
   return name.includes('*');
 }
 
-/** What queues and groups have in common, for any number of names in three queries. Keeps their order. */
+/** What queues and groups have in common, for any number of names in a few queries. Keeps their order. */
 export async function readStatuses(sql: Queryable, scope: Scope, names: string[]): Promise<GroupStatus[]> {
   if (names.length === 0) return [];
-  const [limits, backlogs] = await Promise.all([
+  const [limits, backlogs, age] = await Promise.all([
     readLimits(sql, scope, names),
     readBacklogs(sql, scope, names),
+    readSummaryAge(sql),
   ]);
   const facts = await gatherWaitFacts(
     sql,
@@ -38,6 +40,7 @@ export async function readStatuses(sql: Queryable, scope: Scope, names: string[]
       ...status,
       throttledPerMinute: oldest && rate ? (60_000 * Math.floor(rate.units / oldest.cost)) / rate.per : null,
       waiting: backlog?.waiting ?? 0,
+      ...((scope === 'queue' || isPattern(status.name)) && age),
       heldBackBy,
       oldestWaitMs: oldest ? Math.max(0, Math.round(-oldest.dueInMs)) : null,
     };
@@ -57,6 +60,20 @@ export function ownedBy(sql: Queryable, scope: Scope, names: string[], source: F
         select s.owner, r.* from (
           select name as owner, pattern from weir.settings where scope = ${scope} and name = any(${patterns}::text[])
         ) s, lateral (select * from ${source} r where ${column} like s.pattern escape '!' and ${column} <> '' offset 0) r`,
+  ])})`;
+}
+
+/** A subquery: each name's lanes, under its `owner`. One group's are always live; the others' may be bundles. */
+export function ownedLanes(sql: Queryable, scope: Scope, names: string[]): Fragment {
+  if (scope === 'queue') return ownedBy(sql, scope, names, summedLanes(sql));
+  const patterns = names.filter(isPattern);
+  const exact = names.filter((name) => !isPattern(name));
+  return sql`(${sql`union all`.join([
+    exact.length > 0 && ownedBy(sql, scope, exact, laneRows(sql)),
+    patterns.length > 0 &&
+      sql`
+        select * from ${ownedBy(sql, scope, patterns, laneRows(sql))} l where not ${summarised(sql)}
+        union all select pattern, ${laneColumns(sql)} from weir.bundles where pattern = any(${patterns}::text[])`,
   ])})`;
 }
 
@@ -94,18 +111,19 @@ function readLimits(sql: Queryable, scope: Scope, names: string[]) {
     order by n.position`;
 }
 
-/** Each name's waiting jobs among the lanes of `source`: how many, and the oldest. */
-export function readBacklogs(sql: Queryable, scope: Scope, names: string[], source = laneRows(sql)) {
-  const lanes = ownedBy(sql, scope, names, source);
+/** Each name's waiting jobs, perhaps only in the lanes that meet a condition: how many, and the oldest. */
+export function readBacklogs(sql: Queryable, scope: Scope, names: string[], condition = sql`true`) {
   return sql<{ name: string; waiting: number; oldestId: string | null }[]>`
-    with totals as materialized (
+    with lanes as materialized (select owner, lane_id, waiting, head, first_ticket
+      from ${ownedLanes(sql, scope, names)} l where ${condition}),
+    totals as materialized (
       -- Cutting at a share of the heads' range spares a sort of every lane.
       select owner, sum(waiting) as waiting,
         min(head) + (max(head) - min(head)) * ${probedLanes} / count(*) as last_head
-      from ${lanes} l group by owner),
+      from lanes group by owner),
     probed as (
       select owner, lane_id, first_ticket, row_number() over (partition by owner order by first_ticket) as position
-      from ${lanes} l join totals using (owner) where first_ticket <= last_head),
+      from lanes join totals using (owner) where first_ticket <= last_head),
     early as materialized (select owner, job_id from ${ownedBy(sql, scope, names, earlyJobs(sql))} e),
     oldest as materialized (
       select distinct on (owner) owner, job_id from probed, lateral (
@@ -114,6 +132,6 @@ export function readBacklogs(sql: Queryable, scope: Scope, names: string[], sour
         order by ticket limit 1) r
       where position <= ${probedLanes} order by owner, ticket)
     select owner as name, job_id as oldest_id,
-      (waiting - (select count(*) from early where early.owner = totals.owner))::float8 as waiting
+      greatest(0, waiting - (select count(*) from early where early.owner = totals.owner))::float8 as waiting
     from totals left join oldest using (owner)`;
 }

@@ -1,3 +1,5 @@
+import type { WaitingAge } from '../jobs/types.ts';
+
 export type Scope = 'queue' | 'group';
 
 /** No window of `per` milliseconds holds starts that cost more than `units` together. */
@@ -14,7 +16,7 @@ export interface Limits {
 }
 
 /** What queues and groups have in common: the limits in force, where they come from, and their use. */
-export interface LimitedStatus extends Limits {
+export interface LimitedStatus extends Limits, WaitingAge {
   name: string;
   waiting: number;
   running: number;

@@ -1,3 +1,5 @@
+import { groupBacklogs, laneRows, summedLanes } from '../backlog/lanes.ts';
+import { refreshSummary } from '../backlog/summarise.ts';
 import type { Sql } from '../db/connect.ts';
 import { planForReads } from '../operations/snapshot.ts';
 import { foldFlushes } from './fold.ts';
@@ -6,27 +8,29 @@ import { tiers } from './tiers.ts';
 /** Besides the groups with running jobs, only this many of those with the longest backlogs are sampled. */
 export const sampledBacklogs = 200;
 
+/** Longer than the time between samples, so that no request has to wait for a summary that is costly to take. */
+const summaryAheadMs = 15_000;
+
 const passesPerCompaction = 50;
 const rowsPerPrune = 10_000;
 
 /** Records the backlog and the cost in use: in all, by queue, and for the groups that matter most. */
 export async function sampleGauges(sql: Sql): Promise<void> {
+  await refreshSummary(sql, summaryAheadMs);
   const sample = sql`
     with running as materialized (select queue, group_name, cost from weir.running),
     queues as (
       select queue as name, sum(waiting) as waiting, sum(cost) as cost from (
-        select queue, sum(waiting) as waiting, 0 as cost from weir.backlog group by queue
+        select queue, sum(waiting) as waiting, 0 as cost from ${summedLanes(sql)} l group by queue
         union all select queue, 0, cost from running
       ) parts group by queue),
-    longest as (
-      select group_name as name, sum(waiting) as waiting from weir.backlog where group_name <> ''
-      group by group_name order by 2 desc, 1 limit ${sampledBacklogs}),
+    longest as (select * from ${groupBacklogs(sql)} backlog order by waiting desc, name limit ${sampledBacklogs}),
     using_budget as (select group_name as name, sum(cost) as cost from running where group_name <> '' group by 1),
     sample (scope, name, waiting, cost) as (
       select 'all', '', sum(waiting), sum(cost) from queues
       union all select 'queue', name, waiting, cost from queues
       union all select 'group', name, coalesce(
-          waiting, (select sum(b.waiting) from weir.backlog b where b.group_name = using_budget.name)), cost
+          waiting, (select sum(b.waiting) from ${laneRows(sql)} b where b.group_name = using_budget.name)), cost
         from longest full join using_budget using (name))
     insert into weir.gauges as g (scope, name, step, bucket, sampled_at, samples, partial_samples, waiting, cost_in_use)
     select scope, name, step, to_timestamp(floor(extract(epoch from now()) / step) * step), now(), 1,

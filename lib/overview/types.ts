@@ -1,5 +1,5 @@
 import type { Finding } from '../alerts/types.ts';
-import type { Explanation, JobState } from '../jobs/types.ts';
+import type { Explanation, JobState, WaitingAge } from '../jobs/types.ts';
 import type { LimitedStatus, Scope } from '../limits/types.ts';
 import type { PoolSummary } from '../pools/types.ts';
 
@@ -41,7 +41,7 @@ export interface Badges {
   alerts: number;
 }
 
-export interface Overview {
+export interface Overview extends WaitingAge {
   /** The database's clock. */
   now: Date;
   attention: Attention[];

@@ -1,3 +1,4 @@
+import { arrivals, summedLanes } from '../backlog/lanes.ts';
 import type { Queryable } from '../db/connect.ts';
 import { earlyJobs } from '../jobs/backlog.ts';
 import type { ScopeReader } from '../limits/names.ts';
@@ -9,10 +10,19 @@ import { clearsAtRate, clearsIn, readPaces } from './pace.ts';
 export const queueReader: ScopeReader<QueueStatus> = {
   scope: 'queue',
   alsoListed: (sql) => [
+    sql`select queue from ${summedLanes(sql)} l`,
     sql`select queue from weir.counts group by queue having sum(jobs) > 0`,
     sql`select handler.value from weir.releases, jsonb_each_text(settings -> 'handlers') handler where current`,
   ],
-  alsoKnown: (sql) => [sql`select name from weir.rollups where scope = 'queue'`],
+  alsoKnown: (sql) => [
+    sql`select name from weir.rollups where scope = 'queue'`,
+    // A queue may be newer than the summary. Parked lanes have an index of their own.
+    sql`select queue from weir.lanes where not parked`,
+    sql`select queue from weir.lanes where parked`,
+    sql`select queue from ${arrivals(sql)}`,
+  ],
+  backlogs: (sql) =>
+    sql`(select queue as name, sum(waiting) as waiting from ${summedLanes(sql)} l group by 1)`,
   statuses: readQueues,
 };
 

@@ -1,10 +1,10 @@
 import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { groupReader } from '../groups/reader.ts';
+import { readBacklog } from '../jobs/backlog.ts';
 import { findNames, isKnown, type ScopeReader } from '../limits/names.ts';
 import { jobId, typedText } from '../operations/fields.ts';
 import { defineOperation } from '../operations/operation.ts';
-import { inSnapshot } from '../operations/snapshot.ts';
 import { queueReader } from '../queues/reader.ts';
 import type { Match } from './types.ts';
 
@@ -19,7 +19,7 @@ export const findAnything = defineOperation({
   role: 'viewer',
   input: optionsObject({ text: typedText(200).default('') }),
   run: ({ sql }, { text }): Promise<Match[]> =>
-    inSnapshot(sql, async (tx) => {
+    readBacklog(sql, async (tx) => {
       const id = jobId.safeParse(text).data;
       const [byId, ...byName] = await Promise.all([
         id ? findById(tx, id) : [],

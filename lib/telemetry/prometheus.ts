@@ -1,7 +1,9 @@
 import { Gauge, Registry } from 'prom-client';
+import { readSummaryAge } from '../backlog/lanes.ts';
 import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { groupReader } from '../groups/reader.ts';
+import { readBacklog } from '../jobs/backlog.ts';
 import { countByHandler } from '../jobs/counts.ts';
 import { jobStates } from '../jobs/types.ts';
 import { findNames } from '../limits/names.ts';
@@ -9,7 +11,6 @@ import { isPattern } from '../limits/status.ts';
 import { getMetrics } from '../metrics/get.ts';
 import type { Metrics } from '../metrics/types.ts';
 import { defineOperation, perform } from '../operations/operation.ts';
-import { inSnapshot } from '../operations/snapshot.ts';
 import type { GroupStatus } from '../overview/types.ts';
 import { readPoolSummaries } from '../pools/summary.ts';
 import { queueReader } from '../queues/reader.ts';
@@ -48,7 +49,7 @@ export const getPrometheusText = defineOperation({
     const registry = new Registry();
     const add = adderTo(registry);
     await syncIfUnattended(context.sql);
-    await inSnapshot(context.sql, async (tx) => {
+    await readBacklog(context.sql, async (tx) => {
       for (const addPart of [addQueues, addGroups, addPools, addTrouble]) await addPart(tx, add);
     });
     addRecent((await perform(getMetrics, context, { range: '15m' })).recent, add);
@@ -65,11 +66,12 @@ async function configured(sql: Queryable, scope: string): Promise<string[]> {
 }
 
 async function addQueues(sql: Queryable, add: Add): Promise<void> {
-  const [counts, startable, named, listed] = await Promise.all([
+  const [counts, startable, named, listed, { waitingAgeMs = 0 }] = await Promise.all([
     countByHandler(sql),
     readStartable(sql),
     configured(sql, 'queue'),
     findNames(sql, queueReader, { limit: 2 * mostLabelled }),
+    readSummaryAge(sql),
   ]);
   // Chosen by name and not by load, so that a series does not come and go with the traffic.
   const names = [...new Set([...named, ...listed])].filter((name) => !isPattern(name)).slice(0, mostLabelled);
@@ -80,6 +82,7 @@ async function addQueues(sql: Queryable, add: Add): Promise<void> {
     ...names.flatMap((queue) => jobStates.map((state): Sample => [{ queue, state }, 0])),
     ...counts.map(({ queue, state, jobs }): Sample => [{ queue: labelOf(queue), state }, jobs]),
   ]);
+  add('waiting_age_seconds', 'How long ago the waiting jobs were counted.', [[{}, waitingAgeMs / 1000]]);
   add('jobs_startable', 'Jobs that a free worker could start now, within every limit.', [
     ...names.map((queue): Sample => [{ queue }, 0]),
     ...startable.map(({ queue, jobs }): Sample => [{ queue: labelOf(queue) }, jobs]),

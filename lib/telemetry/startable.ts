@@ -1,3 +1,4 @@
+import { summedLanes } from '../backlog/lanes.ts';
 import { type Queryable, type Sql, underAdmissionLock } from '../db/connect.ts';
 
 const mostSyncs = 5;
@@ -20,7 +21,7 @@ export function readStartable(sql: Queryable): Promise<{ queue: string; jobs: nu
         then array(
           select unnest(handlers) collate "default" from weir.live_workers
           union select jsonb_object_keys(settings -> 'handlers') from weir.releases where current)
-        else array(select distinct name collate "default" from weir.lanes)
+        else array(select distinct name collate "default" from ${summedLanes(sql)} l)
       end as names
     )
     select queue, sum(jobs)::float8 as jobs from (

@@ -1,3 +1,4 @@
+import { inPausedGroup } from '../../backlog/lanes.ts';
 import type { Queryable } from '../../db/connect.ts';
 import type { HandlerCount } from '../../jobs/counts.ts';
 import type { WaitReason } from '../../jobs/types.ts';
@@ -24,17 +25,8 @@ export async function findLongWaits(
   const queues = [...new Set(waiting.map(({ queue }) => queue))].filter((queue) => !isPattern(queue));
   if (queues.length === 0) return [];
 
-  const paused = sql`from weir.settings where scope = 'group' and paused and coalesce(paused_until > now(), true)`;
-  const lanes = sql`(
-    select *, head as first_ticket from (
-      select id as lane_id, queue, name, group_name, waiting, head from weir.lanes where not (oversized and parked)
-      union all select lane_id, queue, name, group_name, waiting, head from weir.arrivals
-    ) parts
-    where name <> all (${unrunnable}::text[]) and group_name not in (select name ${paused})
-      and not exists (
-        select from unnest(array(select pattern ${paused} and pattern is not null)) pattern
-        where group_name <> '' and group_name like pattern escape '!'))`;
-  const backlogs = await readBacklogs(sql, 'queue', queues, lanes);
+  const unstopped = sql`not aside and name <> all (${unrunnable}::text[]) and not ${inPausedGroup(sql)}`;
+  const backlogs = await readBacklogs(sql, 'queue', queues, unstopped);
   const oldest = await gatherWaitFacts(
     sql,
     backlogs.flatMap(({ oldestId }) => oldestId ?? []),

@@ -1,7 +1,7 @@
 import type { Fragment } from 'postgres';
 import type { Queryable } from '../../db/connect.ts';
 import type { HandlerCount } from '../../jobs/counts.ts';
-import { countTooCostly } from '../../limits/preview.ts';
+import { countOversized } from '../../limits/preview.ts';
 import type { Scope } from '../../limits/types.ts';
 import type { FindingOf } from '../types.ts';
 
@@ -71,7 +71,7 @@ async function findTooCostly(sql: Queryable, limit: number): Promise<Stuck[]> {
     where max_cost > most_cost
     group by gate.scope, gate.name, most_cost, cost_budget order by sum(waiting) desc, gate.name limit ${limit}`;
   const counted = suspects.map(async ({ most, byBudget, ...suspect }): Promise<Stuck[]> => {
-    const { tooCostly: jobs } = await countTooCostly(sql, suspect.scope, suspect.name, most);
+    const jobs = await countOversized(sql, suspect.scope, suspect.name, most);
     if (jobs === 0) return [];
     return byBudget
       ? [{ kind: 'exceeds_budget', ...suspect, jobs, costBudget: most }]

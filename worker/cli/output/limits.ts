@@ -1,4 +1,5 @@
 import ms from 'ms';
+import type { WaitingAge } from '../../../lib/jobs/types.ts';
 import { describeRate } from '../../../lib/limits/rate.ts';
 import type { Scope } from '../../../lib/limits/types.ts';
 import { figure } from '../../../lib/operations/wording.ts';
@@ -26,11 +27,16 @@ const queueColumns: Columns<AnyStatus> = {
   'clears in': clearing,
 };
 
+/** A count of waiting jobs, with its age unless it is live. */
+export function waitingFigure(waiting: number, { waitingAgeMs }: WaitingAge): string {
+  return figure(waiting) + (waitingAgeMs === undefined ? '' : ` (${Math.ceil(waitingAgeMs / 1000)} s ago)`);
+}
+
 /** One line for each queue or group. */
 export function limitTable(scope: Scope, statuses: AnyStatus[]): string {
   return table(statuses, {
     [scope]: (status: AnyStatus) => status.name,
-    waiting: (status) => figure(status.waiting),
+    waiting: (status) => waitingFigure(status.waiting, status),
     running: (status) => usage(status.running, status.concurrencyLimit),
     cost: (status) => usage(status.costInUse, status.costBudget),
     ...(statuses.some(({ rateLimit }) => rateLimit) && { rate: rateUsage }),
@@ -63,7 +69,7 @@ export function limitDetail(scope: Scope, status: AnyStatus): string {
     'Cost in use': figure(status.costInUse),
     'Rate in use': status.rateLimit && figure(status.rateInUse),
     Running: figure(status.running),
-    Waiting: figure(status.waiting),
+    Waiting: waitingFigure(status.waiting, status),
     Scheduled: rounded(status.scheduled),
     Failed: rounded(status.failed),
     'Oldest wait': span(status.oldestWaitMs),

@@ -2,7 +2,7 @@ import { describeFinding } from '../../../lib/alerts/describe.ts';
 import { jobStates } from '../../../lib/jobs/types.ts';
 import { counted, figure, roughly } from '../../../lib/operations/wording.ts';
 import type { Attention, Overview } from '../../../lib/overview/types.ts';
-import { limitTable } from './limits.ts';
+import { limitTable, waitingFigure } from './limits.ts';
 import { poolTable } from './pools.ts';
 import { fields, sections } from './table.ts';
 import { printable } from './text.ts';
@@ -27,14 +27,17 @@ export function attentionSentence(item: Attention): string {
 }
 
 /** The dashboard's overview, for a terminal. */
-export function overviewReport({ attention, jobs, slots, pools, queues, busiestGroups }: Overview): string {
+export function overviewReport(overview: Overview): string {
+  const { attention, jobs, slots, pools, queues, busiestGroups } = overview;
   const workers = `${figure(slots.workers)} on ${counted(slots.hosts, 'host')}, ${figure(slots.inUse)} of ${counted(slots.total, 'slot')} in use`;
   return sections(
     attention.map((item) => `! ${printable(attentionSentence(item))}`).join('\n') ||
       'Nothing needs attention.',
     fields({
       Workers: slots.workers > 0 ? workers : 'none',
-      Jobs: jobStates.map((state) => `${figure(jobs[state])} ${state}`).join(', '),
+      Jobs: jobStates
+        .map((state) => `${waitingFigure(jobs[state], state === 'waiting' ? overview : {})} ${state}`)
+        .join(', '),
     }),
     pools.length > 0 && poolTable(pools),
     queues.length > 0 && limitTable('queue', queues),
