@@ -109,3 +109,21 @@ test('limits hold on a database whose default isolation is repeatable read', asy
   await strict.end();
   expect(taken.flat()).toHaveLength(3);
 });
+
+test('a first crash amid hundreds of claimed jobs makes no suspects, and a second makes them', async () => {
+  const labels = Array.from({ length: 300 }, (_, n) => `job ${n}`);
+  const crashWithAll = async () => {
+    const next = await handWorker(sql);
+    await sql`update weir.workers set concurrency = 10 where id = ${next.workerId}`;
+    const taken = await next.take(1000);
+    await retireWorker(sql, next.workerId, { crash });
+    return taken.length;
+  };
+  const suspects = async () => (await sql`select from weir.jobs where crashes > 0`).length;
+
+  await put(sql, labels);
+  expect([await crashWithAll(), await suspects()]).toEqual([300, 0]);
+  await put(sql, 'newcomer');
+  expect([await crashWithAll(), await suspects()]).toEqual([301, 300]);
+  expect(await worker.take(1000)).toEqual(['newcomer']);
+});
