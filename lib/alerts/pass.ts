@@ -53,13 +53,16 @@ async function checkForAlerts(sql: Sql): Promise<void> {
 }
 
 async function readScene(sql: Queryable): Promise<Scene & { passes: string }> {
-  const [watch, watched] = await Promise.all([
-    sql<{ now: Date; passes: string; checkedAt: Date | null }[]>`
-      select now(), coalesce(max(passes), 0) as passes, max(checked_at) as checked_at from weir.alert_watch`,
-    sql<Watched[]>`
-      select key, first_seen_at, seen_at, opened_at, finding, tally from weir.alerts where resolved_at is null`,
-  ]);
-  const { now, passes, checkedAt } = onlyRow(watch);
+  const { now, passes, checkedAt, anyWatched } = onlyRow(
+    await sql<{ now: Date; passes: string; checkedAt: Date | null; anyWatched: boolean }[]>`
+      select now(), coalesce(max(passes), 0) as passes, max(checked_at) as checked_at,
+        exists (select from weir.alerts where resolved_at is null) as any_watched
+      from weir.alert_watch`,
+  );
+  const watched = anyWatched
+    ? await sql<Watched[]>`
+        select key, first_seen_at, seen_at, opened_at, finding, tally from weir.alerts where resolved_at is null`
+    : [];
   // Going back to the last pass, however long ago, finds what failed while nobody was looking.
   const lookback = new Date(Math.min(+now - quietMs, +(checkedAt ?? now) - lateCommitMs));
   return { now, passes, lookback, watched };

@@ -1,3 +1,4 @@
+import type { Fragment } from 'postgres';
 import { pruneAudit } from '../../lib/audit/prune.ts';
 import { tendBatches } from '../../lib/batches/maintenance.ts';
 import { bulkResumer } from '../../lib/bulk/drive.ts';
@@ -18,28 +19,62 @@ export type Pass = (sql: Sql) => Promise<unknown>;
 export interface Task {
   everyMs: number;
   pass: Pass;
+  /** A cheap condition, false only if nothing needs the pass within minutes. It keeps an idle system quiet. */
+  hasWork?: (sql: Sql) => Fragment;
 }
+
+/** The condition that a query has a row. */
+const any = (rows: (sql: Sql) => Fragment) => (sql: Sql) => sql`exists (select from ${rows(sql)})`;
 
 /** Every maintenance task, by name. */
 export function maintenanceTasks(leaseMs: number): Record<string, Task> {
   return {
-    rescue: { everyMs: leaseMs / 4, pass: rescue },
-    release: { everyMs: leaseMs / 3, pass: adoptRelease },
+    rescue: {
+      everyMs: leaseMs / 4,
+      pass: rescue,
+      hasWork: any((sql) => sql`weir.workers where expires_at < now()`),
+    },
+    release: {
+      everyMs: leaseMs / 3,
+      pass: adoptRelease,
+      hasWork: any(
+        (sql) => sql`weir.workers where release_id not in (select id from weir.releases where current)`,
+      ),
+    },
     prune: { everyMs: 10_000, pass: prune },
-    tidy: { everyMs: 5_000, pass: tidy },
-    pools: { everyMs: leaseMs / 3, pass: tidyPools },
-    vacuum: { everyMs: 10_000, pass: vacuum },
+    tidy: {
+      everyMs: 5_000,
+      pass: tidy,
+      hasWork: any(
+        (sql) =>
+          sql`weir.refusals union all select from weir.counts group by state, queue, name having count(*) > 1`,
+      ),
+    },
+    pools: {
+      everyMs: leaseMs / 3,
+      pass: tidyPools,
+      hasWork: any((sql) => sql`weir.pool_hosts where expires_at < now()`),
+    },
+    vacuum: { everyMs: 10_000, pass: vacuum, hasWork: any(churned) },
     gauges: { everyMs: 10_000, pass: sampleGauges },
-    rollups: { everyMs: 10_000, pass: compactMetrics },
-    runs: { everyMs: 10_000, pass: pruneRuns },
+    rollups: { everyMs: 10_000, pass: compactMetrics, hasWork: any((sql) => sql`weir.flushes`) },
+    runs: { everyMs: 60_000, pass: pruneRuns },
     batches: { everyMs: 10_000, pass: tendBatches },
     once: { everyMs: 60_000, pass: pruneOnceKeys },
-    causes: { everyMs: 5_000, pass: foldCauses },
+    causes: { everyMs: 5_000, pass: foldCauses, hasWork: any((sql) => sql`weir.cause_changes`) },
     triage: { everyMs: 60_000, pass: pruneTriage },
-    bulk: { everyMs: 5_000, pass: bulkResumer() },
+    bulk: {
+      everyMs: 5_000,
+      pass: bulkResumer(),
+      hasWork: any((sql) => sql`weir.bulk_actions where status = 'running'`),
+    },
     sizes: { everyMs: 60_000, pass: storeHistories },
     audit: { everyMs: 600_000, pass: pruneAudit },
-    rates: { everyMs: 10_000, pass: pruneRates },
+    rates: {
+      everyMs: 10_000,
+      pass: pruneRates,
+      hasWork: any((sql) => sql`weir.rate_buckets where expires_at < now()`),
+    },
     schedules: { everyMs: 60_000, pass: pruneSchedules },
   };
 }
@@ -105,10 +140,14 @@ const churnedTables = [
   'wakeups',
 ];
 
+function churned(sql: Sql): Fragment {
+  return sql`
+    unnest(${churnedTables}::text[]) name
+    where pg_stat_get_dead_tuples(('weir.' || name)::regclass) > 1000 + pg_stat_get_live_tuples(('weir.' || name)::regclass) / 5`;
+}
+
 /** Vacuums the small tables that every exchange churns; autovacuum comes by only once a minute. */
 export async function vacuum(sql: Sql): Promise<void> {
-  const churned = await sql<{ name: string }[]>`
-    select name from unnest(${churnedTables}::text[]) name
-    where pg_stat_get_dead_tuples(('weir.' || name)::regclass) > 1000 + pg_stat_get_live_tuples(('weir.' || name)::regclass) / 5`;
-  for (const { name } of churned) await sql`vacuum (skip_locked) weir.${sql(name)}`;
+  const tables = await sql<{ name: string }[]>`select name from ${churned(sql)}`;
+  for (const { name } of tables) await sql`vacuum (skip_locked) weir.${sql(name)}`;
 }
