@@ -1,6 +1,7 @@
 import { type Firer, startFiring, untilDue } from '../lib/schedules/fire.ts';
 import { log } from './log.ts';
 import type { Stoppable } from './repeat.ts';
+import { coveredPollMs } from './runner/timing.ts';
 
 /** If a notification is lost, a deploy or a run by hand is still noticed within this time. */
 const longestRestMs = 5000;
@@ -15,7 +16,7 @@ export interface Scheduler extends Stoppable {
 }
 
 /** Sleeps until each tick, by the database's clock. Every worker does, and the first to wake fires it. */
-export function startScheduler(firer: Firer): Scheduler {
+export function startScheduler(firer: Firer, isCovered = () => false): Scheduler {
   const firing = new Set<Promise<void>>();
   let stopped = Object.keys(firer.schedules).length === 0;
   let woken = false;
@@ -40,8 +41,8 @@ export function startScheduler(firer: Firer): Scheduler {
 
   /** Firings are not waited for, so that one slow input function delays no other schedule. */
   async function look(): Promise<number> {
-    const dueInMs = (await untilDue(firer)) ?? longestRestMs;
-    if (dueInMs > 0 || stopped) return Math.min(dueInMs, longestRestMs);
+    const dueInMs = (await untilDue(firer)) ?? coveredPollMs;
+    if (dueInMs > 0 || stopped) return Math.min(dueInMs, isCovered() ? coveredPollMs : longestRestMs);
     for (const started of await startFiring(firer)) {
       const ended: Promise<void> = started.then(wake, failed).finally(() => firing.delete(ended));
       firing.add(ended);

@@ -6,6 +6,7 @@ create or replace function weir.pool_load(
 declare
   c_most_idle_queues constant integer := 200;
   v_at timestamptz := now();
+  v_next_due timestamptz := least((select min(ready_at) from weir.delayed), (select min(due_at) from weir.wakeups));
   -- Its workers may have loaded a newer config than the supervisor's. Another worker would not help with a handler
   -- that they leave out, unless it is their own limit that it does not fit.
   v_handlers text[] := array(
@@ -85,7 +86,10 @@ begin
       ),
       'unprepared', exists (select from weir.lanes where mode = 'prepare' and waiting > 0 and name = any (v_handlers)),
       'unsynced', (select min(id) from weir.arrivals) is not null or exists (select from weir.due_schedules)
-        or coalesce(least((select min(ready_at) from weir.delayed), (select min(due_at) from weir.wakeups)) <= v_at, false),
+        or coalesce(v_next_due <= v_at, false),
+      'stirring', coalesce(v_next_due <= v_at + interval '2 seconds', false)
+        or exists (select from weir.workers where pool_host_id = p_id and deferred <> '{}'),
+      'footprintSum', (select sum(coalesce(alone_bytes, shared_bytes)) from weir.recent_footprints),
       'largestWorkerBytes', (select max(memory_bytes) from weir.workers where pool_host_id = p_id),
       'restarts', coalesce((select restarts from weir.pool_hosts where id = p_id), 0),
       'defaults', (select nullif(defaults, '{}') from weir.settings where scope = 'pool' and name = p_pool),

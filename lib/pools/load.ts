@@ -34,6 +34,10 @@ export interface PoolLoad {
   unprepared: boolean;
   /** Some arrivals, due jobs, due schedules or edits are not in the figures yet. */
   unsynced: boolean;
+  /** A job or a timer is about to be due, or a worker is leaving a handler for later and so must keep looking. */
+  stirring: boolean;
+  /** Changes when what is known of any handler's memory does. */
+  footprintSum: number | null;
   largestWorkerBytes: number | null;
   restarts: number;
   defaults: Partial<PoolTuning> | null;

@@ -12,6 +12,8 @@ const larger = (a: number | null | undefined, b: number | null) =>
 export class FootprintBook {
   private stored = new Map<string, Footprint>();
   private readAt = Number.NEGATIVE_INFINITY;
+  private covered = false;
+  private mayBeStale = true;
 
   constructor(private readonly handlers: Handler[]) {}
 
@@ -25,6 +27,12 @@ export class FootprintBook {
     };
   }
 
+  /** A worker is covered only while the footprints stay as they are, so one more reading is enough. */
+  cover(covered: boolean): void {
+    this.covered = covered;
+    this.mayBeStale = true;
+  }
+
   /** Stores what this worker has measured, and now and then reads what all have. */
   async sync(sql: Sql): Promise<void> {
     const ran = this.handlers.filter(({ unstored }) => unstored.runs > 0);
@@ -34,8 +42,10 @@ export class FootprintBook {
       handler.unstored = { runs: 0, totalMs: 0, aloneBytes: null, sharedBytes: null };
     }
     if (measured.length > 0) await storeFootprints(sql, measured);
-    if (monotonicMs() - this.readAt < rereadMs) return;
+    if (!this.mayBeStale || monotonicMs() - this.readAt < rereadMs) return;
+    const { covered } = this;
     this.stored = await readFootprints(sql);
+    this.mayBeStale = !(covered && this.covered);
     this.readAt = monotonicMs();
   }
 }

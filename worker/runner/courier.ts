@@ -5,6 +5,7 @@ import type { Appetite, Channel, Reply, Report } from '../../lib/workers/protoco
 import { aheadMs } from '../admission/claim-ahead.ts';
 import { heavyBatch } from '../admission/overflow.ts';
 import { log } from '../log.ts';
+import { coveredPollMs } from './timing.ts';
 
 /** Without a notification, as behind a transaction pooler, a worker still looks this often. */
 const pollMs = 1000;
@@ -13,6 +14,8 @@ const mostResultLength = 8 * 1024 * 1024;
 /** The runner, as the courier sees it. */
 export interface Sender {
   wants(): { draining: boolean; appetite: Appetite };
+  /** It holds no job, and its supervisor will wake it when there may be one. */
+  isCovered(): boolean;
   /** Called once the reports that the reply answers have left the outbox. */
   receive(reply: Reply): void;
 }
@@ -100,7 +103,8 @@ export class Courier {
     if (claimed >= heavyBatch && this.unreported > 0) this.rest(aheadMs / 2, 'gathering');
     else if (reply.status !== 'applied' || reply.unsynced || this.outbox.length > 0 || this.woken)
       this.schedule();
-    else if (channel === 0) this.rest(Math.min(reply.nextDueMs ?? pollMs, pollMs));
+    else if (channel === 0)
+      this.rest(Math.min(reply.nextDueMs ?? Infinity, this.sender.isCovered() ? coveredPollMs : pollMs));
     else this.state = 'idle';
   }
 

@@ -16,6 +16,7 @@ export interface GuardData {
 }
 
 const { buffer, leaseMs, renew } = workerData as GuardData;
+const { killMarginMs, restingTickMs } = leaseTiming(leaseMs);
 const vitals = new Vitals(buffer);
 let cancelled: number[] = [];
 
@@ -45,30 +46,53 @@ async function renewAlone({ databaseUrl, workerId }: NonNullable<GuardData['rene
 const tellSupervisor = renew ? await renewAlone(renew) : followSupervisor();
 let lastHeartbeat = 0;
 let stillTicks = 0;
+let stillMs = 0;
+let pauseMs = tickMs;
 let onCpu = 0;
 let excusedUntil = 0;
+let ticker = setInterval(tick, pauseMs);
+parentPort?.postMessage('watching');
 
-setInterval(() => {
+function tickEvery(ms: number): void {
+  clearInterval(ticker);
+  pauseMs = ms;
+  ticker = setInterval(tick, ms);
+}
+
+function tick(): void {
   const now = monotonicMs();
-  if (tellSupervisor && now > vitals.validUntil - leaseTiming(leaseMs).killMarginMs) {
+  if (tellSupervisor && now > vitals.validUntil - killMarginMs) {
     tellSupervisor({ type: 'leaseLost' });
     process.kill(process.pid, 'SIGKILL');
   }
 
   // Counting ticks, and not time, tells a blocked loop from a host that was frozen or starved as a whole.
   stillTicks = vitals.heartbeat === lastHeartbeat ? stillTicks + 1 : 0;
+  stillMs = stillTicks === 0 ? 0 : stillMs + pauseMs;
   lastHeartbeat = vitals.heartbeat;
+  if (pauseMs < restingTickMs && vitals.resting) {
+    tickEvery(restingTickMs);
+    void vitals.woken().then(() => {
+      tickEvery(tickMs);
+      tick();
+    });
+  }
   // A job that spins on promises is off the CPU between one and the next, so the last one seen there stands.
   onCpu = stillTicks < 2 ? 0 : vitals.onCpu || onCpu;
   if (stillTicks < 2) return;
 
-  const blockedMs = stillTicks * tickMs;
-  const blockage = judgeBlockage({ slots: vitals.occupied(), onCpu, cancelled, now, blockedMs, leaseMs });
+  const blockage = judgeBlockage({
+    slots: vitals.occupied(),
+    onCpu,
+    cancelled,
+    now,
+    blockedMs: stillMs,
+    leaseMs,
+  });
   // From the loop's last turn until the next look, since the runner may check the deadlines before that.
   for (const run of blockage.excused) {
     vitals.extend(run, now + tickMs - Math.max(excusedUntil, lastHeartbeat, run.startedAt));
   }
   if (blockage.excused.length > 0) excusedUntil = now + tickMs;
   if (blockage.kill) tellSupervisor?.({ type: 'blocked', culprit: blockage.culprit });
-}, tickMs);
-parentPort?.postMessage('watching');
+}

@@ -35,7 +35,14 @@ export interface RunnerOptions extends RunEnvironment {
   pacer?: Pacer;
 }
 
+/** A worker that has held no job for this long rests. */
+const restAfterMs = 1500;
+
 interface RunnerEvents {
+  /** It has stopped resting or, while it rests, may have something new to publish. */
+  stirred: [];
+  /** It has begun to rest. */
+  resting: [];
   /** A handler ignores its abort, or a suspect needs the process to itself: another had better take over. */
   hindered: [];
   /** The process takes up more memory than it should, as this sentence says. */
@@ -54,10 +61,12 @@ interface RunnerEvents {
 
 /** Works as one registered worker: claims jobs, runs them in its slots and reports them, until it has drained. */
 export class Runner extends EventEmitter<RunnerEvents> {
+  /** Its supervisor looks for jobs and due schedules on its behalf. */
+  covered = false;
   private readonly slots: Slots;
   private readonly couriers: [Courier, Courier];
   private readonly overflow = new Overflow();
-  private readonly ticker: NodeJS.Timeout;
+  private ticker: NodeJS.Timeout;
   private readonly timing: ReturnType<typeof leaseTiming>;
   private draining = false;
   /** By channel, whether a rate limit waits to hear of starts. */
@@ -65,6 +74,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
   /** When what is still running is to be interrupted. */
   private interruptAt = Number.POSITIVE_INFINITY;
   private lost = false;
+  private busyAt = monotonicMs();
   private aloneOfferedAt = monotonicMs();
 
   constructor(private readonly options: RunnerOptions) {
@@ -80,6 +90,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
     const courier = (channel: Channel) =>
       new Courier(options.sql, options.workerId, channel, {
         wants: () => ({ draining: this.draining, appetite: this.appetite(channel) }),
+        isCovered: () => this.covered && this.slots.size === 0,
         receive: (reply) => this.receive(reply, channel),
       });
     this.couriers = [courier(0), courier(1)];
@@ -100,11 +111,21 @@ export class Runner extends EventEmitter<RunnerEvents> {
     this.notify('work');
   }
 
+  /** Stops polling while it holds no job, or polls again at once. */
+  cover(covered: boolean): void {
+    this.covered = covered;
+    this.options.admission.footprints.cover(covered);
+    if (covered) return;
+    this.couriers[0].wake();
+    this.emit('schedules');
+  }
+
   /** Takes no more jobs. Those still running after `graceMs` are aborted, and go back in line at no cost. */
   drain(graceMs = Number.POSITIVE_INFINITY): void {
     this.interruptAt = Math.min(this.interruptAt, monotonicMs() + graceMs);
     if (this.draining) return;
     this.draining = true;
+    this.rest(false);
     this.emit('draining');
     this.slots.giveBack();
     this.couriers[0].wake();
@@ -149,6 +170,10 @@ export class Runner extends EventEmitter<RunnerEvents> {
 
     const claimed = reply.status === 'lost' ? null : reply.jobs;
     const chains = claimed ? holdChains(claimed, channel, this.options.handlers) : [];
+    if (claimed) {
+      this.busyAt = now;
+      this.rest(false);
+    } else if (this.options.vitals.resting) this.emit('stirred');
     if (this.options.pacer) for (const job of chains.flat()) this.options.pacer.claimed(job);
     if (this.draining) for (const job of chains.flat()) this.report({ id: job.id, outcome: 'released' }, job);
     else this.slots.add(chains);
@@ -202,7 +227,21 @@ export class Runner extends EventEmitter<RunnerEvents> {
     if (hindered && !this.draining) this.emit('hindered');
     const bloat = this.options.admission.memory.tick(now, this.slots.size);
     if (bloat && !this.draining) this.emit('bloated', bloat);
+    if (this.slots.size > 0 || this.draining) this.busyAt = now;
+    else if (now - this.busyAt > restAfterMs) this.rest(true);
+    if (this.options.vitals.resting) this.emit('stirred');
     this.checkEnd(now);
+  }
+
+  /** Slows the ticks of the runner and its guard, or quickens them again. No job may start while it rests. */
+  private rest(resting: boolean): void {
+    const { vitals } = this.options;
+    if (vitals.resting === resting) return;
+    vitals.heartbeat = monotonicMs();
+    vitals.resting = resting;
+    clearInterval(this.ticker);
+    this.ticker = setInterval(() => this.tick(), resting ? this.timing.restingTickMs : tickMs);
+    this.emit(resting ? 'resting' : 'stirred');
   }
 
   private checkLease(now: number): void {

@@ -93,16 +93,22 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     leaseMs,
     renew: handOver ? null : { databaseUrl, workerId },
   };
-  const guard = new Worker(createRequire(import.meta.url).resolve('#guard'), { workerData, execArgv: [] });
+  const guard = new Worker(createRequire(import.meta.url).resolve('#guard'), {
+    workerData,
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 1 },
+  });
   await Promise.all([once(guard, 'message'), handedOver]);
 
   const recorder = createRecorder(shared);
   const flushFailed = (error: unknown) =>
     log.debug({ error }, 'Could not store metrics; keeping them for later');
   const flush = () => Promise.all([recorder.flush(), admission.footprints.sync(shared)]);
+  // While the worker rests, these ride on its ticks and have no timers of their own.
+  const pause = (ms: number) => () => (vitals.resting ? Number.POSITIVE_INFINITY : ms);
   const loops = [
-    repeat(1000, flush, flushFailed),
-    repeat(2 * tickMs, () => admission.publish(shared, workerId), flushFailed),
+    repeat(pause(1000), flush, flushFailed),
+    repeat(pause(2 * tickMs), () => admission.publish(shared, workerId), flushFailed),
   ];
   const stopFlushing = () =>
     Promise.all(loops.map((loop) => loop.stop())).then(() => flush().catch(flushFailed));
@@ -122,11 +128,12 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     pacer: options.pacer,
   });
 
+  for (const loop of loops) runner.on('stirred', loop.wake);
   if (!handOver) runner.on('hindered', () => runner.waiveAlone());
 
   // Whoever paces a worker also decides when its schedules fire.
   const schedules = options.pacer ? {} : config.schedules;
-  const scheduler = startScheduler({ sql: shared, weir, schedules, releaseId });
+  const scheduler = startScheduler({ sql: shared, weir, schedules, releaseId }, () => runner.covered);
   runner.on('schedules', scheduler.wake).once('draining', scheduler.stop);
 
   const closed = once(runner, 'ended').then(async () => {

@@ -1,5 +1,8 @@
-/** How often the runner and its guard look at the clock. */
+/** How often the runner and its guard look at the clock, unless the worker is resting. */
 export const tickMs = 100;
+
+/** How often a worker polls all the same while its supervisor looks on its behalf. */
+export const coveredPollMs = 60_000;
 
 /** A step's run has usually been read, and its handler called, this long after its claim. */
 export const runLoadMs = 15;
@@ -7,6 +10,8 @@ export const runLoadMs = 15;
 /** The times that follow from the lease's length. */
 export function leaseTiming(leaseMs: number) {
   return {
+    /** How often they do while it rests, holding no job. It is within every margin below. */
+    restingTickMs: Math.max(tickMs, Math.min(leaseMs / 12, 2000)),
     /** This long before the lease runs out, handlers are aborted. */
     abortMarginMs: leaseMs / 5,
     /** This long before, the process ends itself, so that it is gone when others may take its jobs. */

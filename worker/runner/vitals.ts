@@ -1,9 +1,11 @@
+/// <reference lib="es2024.sharedmemory" />
 import { promiseHooks } from 'node:v8';
 
 const LEASE = 0;
 const HEARTBEAT = 1;
 const ON_CPU = 2;
-const SLOTS = 3;
+const RESTING = 3;
+const SLOTS = 4;
 const FIELDS = 6;
 
 /** One occupied slot. Times are on the monotonic clock. */
@@ -22,6 +24,8 @@ export interface SlotVitals {
 export class Vitals {
   readonly buffer: SharedArrayBuffer;
   private readonly cells: Float64Array;
+  /** A thread can wait only on an integer. */
+  private readonly restingCell: Int32Array;
 
   constructor(slotsOrBuffer: number | SharedArrayBuffer) {
     this.buffer =
@@ -29,6 +33,7 @@ export class Vitals {
         ? new SharedArrayBuffer((SLOTS + slotsOrBuffer * FIELDS) * Float64Array.BYTES_PER_ELEMENT)
         : slotsOrBuffer;
     this.cells = new Float64Array(this.buffer);
+    this.restingCell = new Int32Array(this.buffer, RESTING * Float64Array.BYTES_PER_ELEMENT, 1);
   }
 
   /** When the lease runs out. */
@@ -53,6 +58,20 @@ export class Vitals {
   }
   set onCpu(id: number) {
     this.cells[ON_CPU] = id;
+  }
+
+  /** The worker has held no job for a while, so neither thread need look at the clock often. */
+  get resting(): boolean {
+    return Atomics.load(this.restingCell, 0) === 1;
+  }
+  set resting(resting: boolean) {
+    Atomics.store(this.restingCell, 0, Number(resting));
+    Atomics.notify(this.restingCell, 0);
+  }
+
+  /** Resolves once the worker is not resting. */
+  async woken(): Promise<void> {
+    await Atomics.waitAsync(this.restingCell, 0, 1).value;
   }
 
   occupy(slot: number, id: number, attempt: number, startedAt: number, deadline: number): void {

@@ -1,5 +1,6 @@
 // The entry of a worker process.
 import { writeSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { recordError } from '../../lib/jobs/record-error.ts';
 import type { Hand } from '../../lib/pools/deal.ts';
 import { flushSpans } from '../../lib/telemetry/spans.ts';
@@ -8,6 +9,10 @@ import type { Runner } from '../runner/runner.ts';
 import { openSession } from '../runner/session.ts';
 import { leaseTiming } from '../runner/timing.ts';
 import { type Assignment, type FromGuard, type FromWorker, guardFd, type ToWorker } from './messages.ts';
+import { shedGarbage } from './shed-garbage.ts';
+
+// The guard's heap has nothing to give back, and V8 would still collect it over and over.
+setFlagsFromString('--no-memory-reducer-for-small-heaps');
 
 // The callback swallows the error of a supervisor that is gone; 'disconnect' deals with that.
 const tell = (message: FromWorker) => void process.send?.(message, () => {});
@@ -16,6 +21,7 @@ const tell = (message: FromWorker) => void process.send?.(message, () => {});
 let stop: (why: 'retire' | 'stop' | 'orphaned') => void = () => process.exit(0);
 let runner: Runner | undefined;
 let hand: Hand | undefined;
+let covered = false;
 let noteDealt = () => {};
 
 /** A supervisor that cannot read the pool's load deals no hand, and that must not stop the work. */
@@ -38,6 +44,7 @@ async function work({ configPath, leaseMs, ...assignment }: Assignment): Promise
   });
   runner = session.runner;
   if (hand) runner.follow(hand);
+  if (covered) runner.cover(true);
 
   const drain = (graceMs?: number, because?: string) => {
     session.runner.drain(graceMs);
@@ -50,6 +57,7 @@ async function work({ configPath, leaseMs, ...assignment }: Assignment): Promise
     orphaned: leaseTiming(leaseMs).abortGraceMs,
   };
   stop = (why) => drain(graces[why]);
+  runner.once('resting', shedGarbage);
   runner.once('hindered', () => drain(undefined, 'A job is holding it up.'));
   runner.once('bloated', (because) => drain(undefined, because));
   runner.once('onlyStuck', (jobs) => {
@@ -76,6 +84,9 @@ process.on('message', (message: ToWorker) => {
     hand = message.hand;
     runner?.follow(hand);
     noteDealt();
+  } else if (message.type === 'cover') {
+    covered = message.covered;
+    runner?.cover(covered);
   } else if (message.type === 'start') {
     // The application's own timers and connections would keep the process alive.
     work(message.assignment).then(

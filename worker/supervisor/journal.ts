@@ -22,6 +22,10 @@ export class Journal {
     private readonly liveMs: number,
   ) {}
 
+  private get refreshMs(): number {
+    return Math.min(this.liveMs / 4, 5000);
+  }
+
   /** Takes in a look's size and bounds, and notes a decision if there is one to note. */
   resize(size: number, { minWorkers, maxWorkers }: PoolTuning, why: Why | null): void {
     const before = this.standing;
@@ -38,10 +42,12 @@ export class Journal {
     this.unstored.push({ ...this.standing, fromWorkers, reason, message });
   }
 
-  /** Stores the state and the decisions, if there is news or the last state will soon expire. */
+  /** Stores the state and the decisions, if there is news or the last state is getting old. */
   async publish(state: HostState): Promise<void> {
-    const [json, at, last] = [JSON.stringify(state), monotonicMs(), this.published];
-    if (json === last?.json && this.unstored.length === 0 && at - last.at < this.liveMs / 4) return;
+    // Free memory is no news: on a shared host it changes at every look.
+    const json = JSON.stringify({ ...state, freeMemoryBytes: null });
+    const [at, last] = [monotonicMs(), this.published];
+    if (json === last?.json && this.unstored.length === 0 && at - last.at < this.refreshMs) return;
     const decisions = [...this.unstored];
     const { opened } = await publishPool(this.sql, this.identity, state, decisions, this.liveMs);
     this.unstored.splice(0, decisions.length);

@@ -29,6 +29,8 @@ export type ToWorker =
   | { type: 'start'; assignment: Assignment }
   | { type: 'notify'; topic: string }
   | { type: 'hand'; hand: Hand }
+  /** While it is covered, the supervisor looks for work on its behalf; see `Lookout`. */
+  | { type: 'cover'; covered: boolean }
   /** Finish the running jobs, however long they take, and end. */
   | { type: 'retire' }
   /** The same, within the shutdown grace. */

@@ -9,13 +9,14 @@ import { resolveTuning } from '../../lib/pools/settings.ts';
 import type { HostState } from '../../lib/pools/types.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import { log } from '../log.ts';
-import { repeat, type Stoppable } from '../repeat.ts';
+import { type Loop, repeat } from '../repeat.ts';
 import { handlersOf } from '../runner/handlers.ts';
 import { leaseTiming } from '../runner/timing.ts';
 import type { ChosenPool } from './choose-pools.ts';
 import type { Crew } from './crew.ts';
 import { Dealer } from './dealer.ts';
 import { Journal } from './journal.ts';
+import { Lookout } from './lookout.ts';
 import { RoomMaker } from './room-maker.ts';
 import { Sizer } from './sizer.ts';
 
@@ -25,19 +26,20 @@ const idleLookMs = 1000;
 
 /** Sizes one pool on this host and shares out its slots. Each look reads, decides, acts and publishes. */
 export class Pool {
-  /** Something may have changed since the last look. */
-  notified = false;
   private readonly handlers: string[];
   private readonly journal: Journal;
   private readonly sizer: Sizer;
   private readonly dealer: Dealer;
   private readonly roomMaker: RoomMaker;
-  private readonly loop: Stoppable;
+  private readonly lookout: Lookout;
+  private readonly loop: Loop;
   private looking = Promise.resolve();
   private load: PoolLoad | undefined;
   private lookedAt = Number.NEGATIVE_INFINITY;
   /** Looks in a row that found nothing running and nothing that could start. */
   private idleLooks = 0;
+  /** Something may have changed since the last look. */
+  private notified = false;
   private failing = false;
   private closed = false;
 
@@ -52,10 +54,11 @@ export class Pool {
     this.journal = new Journal(sql, identity, Math.max(config.leaseMs, 3 * idleLookMs));
     this.sizer = new Sizer(chosen.config, config.systemMemory);
     this.dealer = new Dealer(crew, chosen.config.concurrency);
+    this.lookout = new Lookout(crew, 1.5 * idleLookMs);
     this.roomMaker = new RoomMaker(crew, leaseTiming(config.leaseMs).aloneOfferMs);
 
     crew.on('registered', () => {
-      this.notified = true;
+      this.notify();
       void this.lookInTurn();
     });
     crew.on('recycled', (pid, because) =>
@@ -64,10 +67,10 @@ export class Pool {
     crew.on('startFailed', (message, inARow) => {
       if (inARow === 1) this.journal.note('start_failed', message);
       else log.error({ pool: identity.pool, inARow }, message);
-      this.notified = true;
+      this.notify();
     });
     this.loop = repeat(
-      lookMs,
+      () => (this.resting ? idleLookMs : lookMs),
       () => this.lookInTurn(),
       () => {},
     );
@@ -76,6 +79,12 @@ export class Pool {
   /** Nothing is running and nothing could start, and the look before found the same. */
   get idle(): boolean {
     return this.idleLooks > 1;
+  }
+
+  /** Has it look soon. Not at once, when it would vie with the claims that the same news sets off. */
+  notify(): void {
+    if (this.resting) setTimeout(this.loop.wake, lookMs / 2).unref();
+    this.notified = true;
   }
 
   /** Stops looking, so that other hosts take over this one's part of the backlog. It leaves the workers be. */
@@ -89,7 +98,7 @@ export class Pool {
   private lookInTurn(): Promise<void> {
     this.looking = this.looking.then(async () => {
       try {
-        if (this.lookIsDue()) await this.look();
+        if (!this.closed) await this.look();
         this.failing = false;
       } catch (error) {
         if (!this.failing && !this.closed)
@@ -100,9 +109,8 @@ export class Pool {
     return this.looking;
   }
 
-  private lookIsDue(): boolean {
-    const resting = this.idle && !this.failing && !this.notified;
-    return !this.closed && !(resting && monotonicMs() - this.lookedAt < idleLookMs - lookMs / 2);
+  private get resting(): boolean {
+    return this.idle && !this.failing && !this.notified;
   }
 
   private async look(): Promise<void> {
@@ -119,6 +127,7 @@ export class Pool {
     const busy =
       load.holding || load.unprepared || load.unsynced || load.queues.some((queue) => queue.startable > 0);
     this.idleLooks = busy || !before ? 0 : this.idleLooks + 1;
+    this.lookout.note(load, this.idle);
 
     // Asked only when the work could call for more workers than there are.
     const wantsMore =

@@ -9,9 +9,6 @@ import type { Why } from './journal.ts';
 
 const usualWorkerBytes = 100 * 2 ** 20;
 
-/** Free memory is published in these steps, or the state would be new at every look. */
-const shownStepBytes = 64 * 2 ** 20;
-
 /** What one look found. */
 export interface Situation {
   tuning: PoolTuning;
@@ -74,7 +71,7 @@ export class Sizer {
       size,
       workersWanted,
       limitedBy,
-      freeMemoryBytes: freeBytes === null ? null : Math.round(freeBytes / shownStepBytes) * shownStepBytes,
+      freeMemoryBytes: freeBytes,
       why: isNews ? { reason, message: describeSize(reason, circumstances) } : null,
     };
   }

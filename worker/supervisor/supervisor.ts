@@ -69,7 +69,7 @@ export async function startSupervisor(config: Config, options: SupervisorOptions
   const maintenance = startMaintenance(sql, leaseMs);
   const listening = listen(databaseUrl, (topic) => {
     for (const worker of workers()) worker.send({ type: 'notify', topic });
-    for (const pool of pools) pool.notified = true;
+    for (const pool of pools) pool.notify();
   });
 
   let watching: NodeJS.Timeout | undefined;

@@ -1,0 +1,36 @@
+import type { PoolLoad } from '../../lib/pools/load.ts';
+import type { Crew } from './crew.ts';
+import type { WorkerProcess } from './worker-process.ts';
+
+/** Lets a pool's one look stand in for the polls of its idle workers, for as long as it finds nothing. */
+export class Lookout {
+  private readonly covered = new WeakSet<WorkerProcess>();
+  private readonly lapse: NodeJS.Timeout;
+  private footprintSum: number | null = null;
+
+  /** If no look has ended for `trustMs`, the workers poll again, so a look that fails or hangs delays no job. */
+  constructor(
+    private readonly crew: Crew,
+    trustMs: number,
+  ) {
+    this.lapse = setTimeout(() => this.tell(false), trustMs).unref();
+  }
+
+  /** Takes in a look that has just ended. `idle` if nothing is running and nothing could start. */
+  note(load: PoolLoad, idle: boolean): void {
+    // Only a claim can tell for sure that a waiting job is blocked.
+    const waiting = load.queues.some((queue) => queue.waiting > 0);
+    this.tell(idle && !waiting && !load.stirring && load.footprintSum === this.footprintSum);
+    this.footprintSum = load.footprintSum;
+    this.lapse.refresh();
+  }
+
+  private tell(covered: boolean): void {
+    for (const worker of this.crew.processes) {
+      if (worker.workerId === undefined || this.covered.has(worker) === covered) continue;
+      if (covered) this.covered.add(worker);
+      else this.covered.delete(worker);
+      worker.send({ type: 'cover', covered });
+    }
+  }
+}
