@@ -47,7 +47,8 @@ function load(sql: Sql, table: string, insert: (tx: Queryable) => Promise<unknow
   });
 }
 
-async function fillCompleted(sql: Sql, sizes: Sizes): Promise<void> {
+/** Fills an empty database with completed jobs. */
+export async function fillCompleted(sql: Sql, sizes: Sizes): Promise<void> {
   const jobs = (tx: Queryable) => numbered(tx, sizes, [1, sizes.completed], '6 days');
   await Promise.all([
     load(sql, 'jobs', (tx) => insertBodies(tx, jobs(tx))),
@@ -85,9 +86,8 @@ async function fillFailed(sql: Sql, jobs: ReturnType<typeof numbered>): Promise<
   ]);
 }
 
-/** Fills an empty database with jobs in every state but running. All but the completed go through the product's SQL. */
-export async function fillJobs(sql: Sql, sizes: Sizes): Promise<void> {
-  await fillCompleted(sql, sizes);
+/** Then adds failed, scheduled and waiting jobs, through the product's SQL. */
+export async function fillOthers(sql: Sql, sizes: Sizes): Promise<void> {
   let next = sizes.completed + 1;
   async function inChunks(count: number, span: string, fill: typeof fillFailed): Promise<void> {
     const all = [next, next + count - 1];

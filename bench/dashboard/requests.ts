@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { routes } from '../../dist/lib/http/routes.js';
 import type { Stack } from './stack.ts';
 import { handlers } from './weir.config.ts';
@@ -34,20 +33,25 @@ const queries: Record<string, string[]> = {
   ],
   '/failures': [...ranges, 'sort=latest', 'search=timedout', `name=${plain}`],
   '/failures/:id': ['range=15m', 'range=30d'],
-  '/groups': ['', 'search=tenant:7', 'search=nobody'],
+  '/queues': ['', 'order=busiest'],
+  '/groups': ['', 'order=busiest', 'search=tenant:7', 'search=77', 'search=nobody'],
   '/queues/:name/preview': ['costBudget=0'],
   '/groups/:name/preview': ['costBudget=0'],
   '/bulk-actions': ['status=current'],
   '/bulk-actions/preview': ['verb=retry&state=failed', 'verb=cancel&state=waiting'],
-  '/audit': ['', 'kind=group', 'search=nothing'],
+  '/audit': ['', 'kind=group', 'kind=queue&actor=operator1@example.com', 'until=200d', 'search=nothing'],
   '/workflows': ['', 'status=waiting', 'name=research&status=failed'],
   '/search': ['', 'text=tenant:7', 'text=42', 'text=nothing'],
 };
+
+/** Routes that a screen asks once, when someone acts, and does not poll. */
+const askedOnce = ['/bulk-actions/preview', '/openapi.json'];
 
 /** One GET request. Its `label` is the same on every database, and its `path` is null if nothing there has such an id. */
 export interface Request {
   label: string;
   path: string | null;
+  polled: boolean;
 }
 
 /** What to ask for where the first of the list would be too easy. */
@@ -72,6 +76,7 @@ export async function listRequests({ send }: Stack): Promise<Request[]> {
       const search = query && `?${query}`;
       requests.push({
         label: pattern + search,
+        polled: !askedOnce.includes(pattern),
         path: value === undefined ? null : path + search.replace('{failures}', cause),
       });
     }
@@ -80,25 +85,20 @@ export async function listRequests({ send }: Stack): Promise<Request[]> {
 }
 
 /** Milliseconds, or why there are none. */
-export type Timing = { p50: number; p95: number; problem?: undefined } | { problem: string };
+export type Timing = { p50: number; p95: number; most: number; problem?: undefined } | { problem: string };
 
 /** Sends each request `rounds` times, one at a time. Each round goes through them all, so none has the caches to itself. */
 export async function timeRequests({ send }: Stack, requests: Request[], rounds: number) {
   const times = new Map<string, number[]>(requests.map(({ label }) => [label, []]));
   const timings = new Map<string, Timing>();
-  const answeredAt = new Map<string, number>();
   // The first round warms the server up, and is not counted.
   for (let round = 0; round <= rounds; round += 1) {
     for (const { label, path } of requests) {
       if (path === null) timings.set(label, { problem: 'nothing to ask for' });
       if (path === null || timings.has(label)) continue;
-      // The server may share a reading for a second, and that must not be what is timed.
-      const early = (answeredAt.get(label) ?? Number.NEGATIVE_INFINITY) + 1100 - performance.now();
-      if (early > 0) await sleep(early);
       const began = performance.now();
       const response = await send(path);
       const body = await response.text();
-      answeredAt.set(label, performance.now());
       if (!response.ok) timings.set(label, { problem: `FAILED ${response.status} ${body.slice(0, 200)}` });
       if (round > 0) times.get(label)?.push(performance.now() - began);
     }
@@ -106,7 +106,7 @@ export async function timeRequests({ send }: Stack, requests: Request[], rounds:
   for (const [label, samples] of times) {
     const rank = (share: number) =>
       samples.toSorted((a, b) => a - b)[Math.ceil(share * samples.length) - 1] ?? 0;
-    if (!timings.has(label)) timings.set(label, { p50: rank(0.5), p95: rank(0.95) });
+    if (!timings.has(label)) timings.set(label, { p50: rank(0.5), p95: rank(0.95), most: rank(1) });
   }
   return timings;
 }

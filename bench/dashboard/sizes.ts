@@ -5,14 +5,15 @@ export type Sizes = Record<
 >;
 
 /** Everything in proportion to the completed jobs: beside 10 million, 1 million wait and 500,000 have failed. */
-export function sizesFor(completed: number): Sizes {
+export function sizesFor(completed: number, groups = Math.ceil(completed / 100)): Sizes {
   const part = (divisor: number) => Math.ceil(completed / divisor);
   return {
     completed,
     failed: part(20),
-    waiting: part(10),
+    // Half have a group, and every group has some.
+    waiting: Math.max(part(10), 2 * groups),
     scheduled: part(100),
-    groups: part(100),
+    groups,
     runs: part(100),
     batches: part(1000),
     audit: part(100),

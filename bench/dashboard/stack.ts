@@ -8,7 +8,7 @@ import { migrate } from '../../dist/lib/db/migrate.js';
 import { createClient } from '../../dist/lib/index.js';
 import { perform } from '../../dist/lib/operations/operation.js';
 import { fillHistory } from './fill-history.ts';
-import { fillJobs } from './fill-jobs.ts';
+import { fillCompleted, fillOthers } from './fill-jobs.ts';
 import { fillRuns, until } from './fill-runs.ts';
 import type { Sizes } from './sizes.ts';
 
@@ -45,7 +45,8 @@ export async function startStack(sizes: Sizes, defer: (stop: () => Promise<unkno
   }
 
   await migrate(sql);
-  await step('Jobs', () => fillJobs(sql, sizes));
+  await step('Completed jobs', () => fillCompleted(sql, sizes));
+  await step('Other jobs', () => fillOthers(sql, sizes));
   await step('Metrics and audit log', () => fillHistory(sql, sizes));
   await step('Vacuum', () => sql`vacuum (analyze)`);
   const workers = start('work', '--config', join(import.meta.dirname, 'weir.config.ts'));

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { until } from './fill-runs.ts';
 import type { Request } from './requests.ts';
 import type { Stack } from './stack.ts';
 import { empty } from './weir.config.ts';
@@ -18,64 +17,79 @@ const tabs: Record<string, number>[] = [
   { '/workflows': 1000, '/workflows/counts': 1000 },
 ];
 
-/** Polls as the ten tabs would, out of step with each other, until the function that it gives is called. */
-function openTabs({ send }: Stack, requests: Request[]): () => Promise<unknown> {
-  const closing = new AbortController();
-  const pause = (ms: number) => sleep(ms, undefined, { signal: closing.signal }).catch(() => {});
+/** Polls as the ten tabs would, out of step with each other. A poll whose turn comes while `isOpen` is false is not sent. */
+async function poll({ send }: Stack, requests: Request[], isOpen: () => boolean, signal: AbortSignal) {
+  const pause = (ms: number) => sleep(ms, undefined, { signal }).catch(() => {});
   const polls = tabs.flatMap((tab) => Object.entries({ ...tab, '/badges': 5000 }));
-  const polling = polls.map(async ([label, everyMs], index) => {
-    const path = requests.find((request) => request.label === label)?.path;
-    if (!path) throw new Error(`A tab polls ${label}, which is not among the requests.`);
-    for (await pause((everyMs * index) / polls.length); !closing.signal.aborted; await pause(everyMs)) {
-      const response = await send(path);
-      const body = await response.text();
-      if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body}`);
-    }
-  });
-  const ended = Promise.all(polling);
-  ended.catch(() => closing.abort());
-  return () => {
-    closing.abort();
-    return ended;
-  };
+  await Promise.all(
+    polls.map(async ([label, everyMs], index) => {
+      const path = requests.find((request) => request.label === label)?.path;
+      if (!path) throw new Error(`A tab polls ${label}, which is not among the requests.`);
+      for (await pause((everyMs * index) / polls.length); !signal.aborted; await pause(everyMs)) {
+        if (!isOpen()) continue;
+        const response = await send(path);
+        const body = await response.text();
+        if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body}`);
+      }
+    }),
+  );
 }
 
-/** Jobs a second for one worker on a backlog of empty jobs, from its first completion to its last. */
-async function drain(stack: Stack, jobs: number, open: () => () => Promise<unknown>): Promise<number> {
+/** In this order, a rate that drifts favours neither side. */
+const round = [false, true, true, false];
+
+/** As long as most polls' interval, so that each slice holds the same requests. */
+const sliceMs = 1000;
+
+/** Left out at the start of each slice, while the requests of the one before are answered. */
+const settleMs = 100;
+
+/** The jobs a second of one round, with the tabs closed and open. */
+export type Rates = Record<'closed' | 'open', number>;
+
+/** Drains a backlog of empty jobs while the tabs open and close, and gives the rates of each whole round. */
+export async function measureTabs(stack: Stack, requests: Request[], jobs: number): Promise<Rates[]> {
   const { sql, weir } = stack;
   const ofDrain = sql`from weir.finished_as('completed', 'drain', 'empty')`;
-  const completed = async () =>
-    Number(
-      (await sql`select sum(jobs) from weir.counts where state = 'completed' and queue = 'drain'`)[0]?.sum,
-    );
   await weir.queues.pause('drain');
-  const before = await completed();
   for (let left = jobs; left > 0; left -= 100_000) {
     await weir.enqueueMany(empty, Array(Math.min(left, 100_000)).fill(null));
   }
   await sql`checkpoint`;
 
-  const close = open();
-  const [began] = await sql`select clock_timestamp() as at`;
+  let open = true;
+  const closing = new AbortController();
+  const polling = poll(stack, requests, () => open, closing.signal);
+  polling.catch(() => closing.abort());
   await weir.queues.resume('drain');
-  // Asked seldom, since the rate comes from the jobs' own times.
-  await until('the drain', () => sleep(250).then(async () => (await completed()) >= before + jobs), 600);
-  await close();
-  const [took] = await sql`
-    select date_part('epoch', max(finished_at) - min(finished_at)) as seconds ${ofDrain} where finished_at > ${began?.at}`;
-  return jobs / took?.seconds;
-}
+  // The worker's claims grow to their full size meanwhile.
+  await sleep(2000);
 
-/** The rates of `rounds` drains with no tab open and of as many with ten, in alternating order. */
-export async function measureTabs(stack: Stack, requests: Request[], jobs: number, rounds: number) {
-  const rates = { closed: [] as number[], open: [] as number[] };
-  const openers = { closed: () => async () => {}, open: () => openTabs(stack, requests) };
-  await drain(stack, Math.ceil(jobs / 10), openers.open);
-  for (let round = 0; round < rounds; round += 1) {
-    for (const kind of round % 2 ? (['open', 'closed'] as const) : (['closed', 'open'] as const)) {
-      rates[kind].push(await drain(stack, jobs, openers[kind]));
-      console.error(`Tabs ${kind}: ${Math.round(rates[kind].at(-1) ?? 0)} jobs/s`);
+  const rounds: { open: boolean; from: Date; to: Date }[][] = [];
+  while (!closing.signal.aborted) {
+    const slices = [];
+    for (open of round) {
+      const from = new Date(Date.now() + settleMs);
+      await sleep(settleMs + sliceMs);
+      slices.push({ open, from, to: new Date() });
     }
+    // A round in which the backlog ran out does not count.
+    if ((await sql`select from weir.lanes where group_name = '' and queue = 'drain'`).length === 0)
+      closing.abort();
+    else rounds.push(slices);
+  }
+  await polling;
+
+  const rates: Rates[] = [];
+  for (const slices of rounds) {
+    const sums = { closed: 0, open: 0 };
+    for (const { open, from, to } of slices) {
+      const [done] =
+        await sql`select count(*)::int as jobs ${ofDrain} where finished_at >= ${from} and finished_at < ${to}`;
+      sums[open ? 'open' : 'closed'] += (1000 * done?.jobs) / (+to - +from) / 2;
+    }
+    if (sums.closed === 0) throw new Error('The worker drained nothing for two seconds.');
+    rates.push(sums);
   }
   return rates;
 }

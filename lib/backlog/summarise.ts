@@ -81,7 +81,7 @@ function takeSummary(sql: Sql, due: Fragment) {
     unpaged as (delete from weir.group_pages where ${due} and number > (select coalesce(max(number), -1) from pages)),
     longest as (select * from groups where waiting > 0 order by waiting desc, name limit ${longestGroups})
     insert into weir.lane_summary (taken_at, lanes, groups, patterns, bundles, longest, longest_waiting)
-    select now(), (select coalesce(sum(lanes), 0) from totals where pattern is null), 
+    select now(), (select coalesce(sum(lanes), 0) from totals where pattern is null),
       (select count(*) from groups where waiting > 0),
       array(select name ${groupPatterns(sql)} order by name),
       (select coalesce(jsonb_agg(bundle), '[]') from (
