@@ -100,7 +100,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
 
   /** Passes on a notification. A worker with no room has no use for new work. */
   notify(topic: string): void {
-    if (topic === 'schedules') this.emit('schedules');
+    if (topic === 'schedules' || topic === 'poll') this.emit('schedules');
     else if (topic === 'cancel' ? this.slots.size > 0 : this.slots.size < this.options.concurrency)
       this.couriers[0].wake();
   }

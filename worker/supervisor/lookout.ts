@@ -1,10 +1,8 @@
 import type { PoolLoad } from '../../lib/pools/load.ts';
 import type { Crew } from './crew.ts';
-import type { WorkerProcess } from './worker-process.ts';
 
 /** Lets a pool's one look stand in for the polls of its idle workers, for as long as it finds nothing. */
 export class Lookout {
-  private readonly covered = new WeakSet<WorkerProcess>();
   private readonly lapse: NodeJS.Timeout;
   private footprintSum: number | null = null;
 
@@ -27,9 +25,8 @@ export class Lookout {
 
   private tell(covered: boolean): void {
     for (const worker of this.crew.processes) {
-      if (worker.workerId === undefined || this.covered.has(worker) === covered) continue;
-      if (covered) this.covered.add(worker);
-      else this.covered.delete(worker);
+      if (worker.workerId === undefined || worker.covered === covered) continue;
+      worker.covered = covered;
       worker.send({ type: 'cover', covered });
     }
   }

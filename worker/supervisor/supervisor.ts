@@ -68,8 +68,9 @@ export async function startSupervisor(config: Config, options: SupervisorOptions
   );
   const maintenance = startMaintenance(sql, leaseMs);
   const listening = listen(databaseUrl, (topic) => {
-    for (const worker of workers()) worker.send({ type: 'notify', topic });
-    for (const pool of pools) pool.notify();
+    const isNews = topic !== 'poll';
+    for (const worker of workers()) if (isNews || !worker.covered) worker.send({ type: 'notify', topic });
+    if (isNews) for (const pool of pools) pool.notify();
   });
 
   let watching: NodeJS.Timeout | undefined;

@@ -34,6 +34,8 @@ export class WorkerProcess {
   workerId: number | undefined;
   /** It takes no more jobs. */
   leaving = false;
+  /** Its pool looks for work on its behalf; see `Lookout`. */
+  covered = false;
   /** Resolves once the process is really gone. */
   readonly exited: Promise<Cause>;
   private readonly child: ChildProcess;
