@@ -34,6 +34,9 @@ test('the demo runs real jobs behind its sign-in link, leaves nothing after Ctrl
       expect.objectContaining({ hold: expect.objectContaining({ limit: 'maxForEachItems', max: 12 }) }),
     );
   await expect.poll(async () => (await demo.get('/machines?name=order')).items).not.toEqual([]);
+  await expect
+    .poll(async () => (await demo.get('/alerts/deliveries')).items, { timeout: 30_000 })
+    .toContainEqual(expect.objectContaining({ channel: 'pager', state: 'delivered' }));
 
   const running = trackDescendants(demo.pid);
   expect(running().join()).toMatch(/postgres -D/);

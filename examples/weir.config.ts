@@ -59,5 +59,11 @@ export default defineConfig({
       input: { topic: 'rucksack' },
     },
   },
+  alerts: {
+    // The stand-in provider plays the pager, so the Alerts screen shows real deliveries.
+    channels: process.env.PROVIDER_URL
+      ? [{ type: 'webhook', name: 'pager', url: `${process.env.PROVIDER_URL}/pages`, secret: 'demo-shop' }]
+      : [],
+  },
   pools: { 'demo-shop': { minWorkers: 2, maxWorkers: 4, concurrency: 10, memoryLimit: '384MB' } },
 });

@@ -23,6 +23,8 @@ const routes: Record<string, (body: unknown) => Promise<Reply>> = {
 
   '/mail': () => sleep(between(120, 450), [200, reference('msg')]),
 
+  '/pages': async () => [200, reference('page')],
+
   '/campaigns': () => sleep(between(2000, 4000), [200, reference('batch')]),
 
   '/shipments': () => sleep(between(250, 800), [200, reference('ship')]),
@@ -59,7 +61,7 @@ async function answer(request: IncomingMessage): Promise<Reply> {
   }
 }
 
-/** Serves, on loopback, a stand-in for the shop's mail, warehouse, payment, accounting, model and storage providers. */
+/** Serves, on loopback, a stand-in for the shop's mail, warehouse, payment, accounting, model, storage and paging providers. */
 export async function startProvider(port: number): Promise<Server> {
   const server = createServer(async (request, response) => {
     const [status, text] = await answer(request);
