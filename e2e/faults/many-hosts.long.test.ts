@@ -133,8 +133,9 @@ test('hosts with 64 cores grow only as far as there are connections, and say so'
   const app = await createApp({ pools, lease: '1m', systemMemory: false }, server);
   const databaseUrl = await urlForHosts(app);
   const mostConnections = watchConnections(app);
-  const held = await app.enqueueMany('job', 2000, 'until go');
   for (let host = 0; host < 2; host++) app.work([], { databaseUrl });
+  await expect.poll(app.workers, patiently).toHaveLength(2);
+  const held = await app.enqueueMany('job', 2000, 'until go');
 
   const settled = async () => {
     const { hosts } = await app.weir.pools.get('default').catch(() => ({ hosts: [] }));
@@ -144,7 +145,7 @@ test('hosts with 64 cores grow only as far as there are connections, and say so'
   };
   await expect.poll(settled, patiently).toBe(true);
   const workers = (await app.workers()).length;
-  expect(workers).toBeLessThanOrEqual(18);
+  expect(workers).toBeLessThanOrEqual(17);
   expect((await app.weir.jobs.explain(held.at(-1)!)).message).toMatch(/held back by connections/);
 
   await app.enqueueMany('job', 30_000);
@@ -152,6 +153,6 @@ test('hosts with 64 cores grow only as far as there are connections, and say so'
   await expectRoomFor(10, server.url);
   expect(await app.drained()).toEqual({ completed: 32_000 });
   console.log(`Two supervisors and ${workers} workers had at most ${mostConnections()} connections.`);
-  expect(mostConnections()).toBeLessThanOrEqual(2 * connectionsPerSupervisor + 18 * connectionsPerWorker);
+  expect(mostConnections()).toBeLessThanOrEqual(2 * connectionsPerSupervisor + 17 * connectionsPerWorker);
   expect(server.log()).not.toMatch(/too many|connection slots/);
 });

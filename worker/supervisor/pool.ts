@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import type { Config } from '../../lib/config/define.ts';
 import type { Sql } from '../../lib/db/connect.ts';
-import { readConnectionRoom } from '../../lib/pools/connections.ts';
+import { reserveConnections } from '../../lib/pools/connections.ts';
 import { closePools } from '../../lib/pools/hosts.ts';
 import { type PoolIdentity, type PoolLoad, queueLoads, readPoolLoad } from '../../lib/pools/load.ts';
-import { planSlots, slotsNeeded } from '../../lib/pools/plan.ts';
+import { planSlots } from '../../lib/pools/plan.ts';
 import { resolveTuning } from '../../lib/pools/settings.ts';
 import type { HostState } from '../../lib/pools/types.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
@@ -129,14 +129,7 @@ export class Pool {
     this.idleLooks = busy || !before ? 0 : this.idleLooks + 1;
     this.lookout.note(load, this.idle);
 
-    // Asked only when the work could call for more workers than there are.
-    const wantsMore =
-      load.cramped.length > 0 ||
-      slotsNeeded(queueLoads(load, before)) + Number(load.unprepared) >
-        this.crew.size * this.chosen.config.concurrency;
-    const room = wantsMore ? await readConnectionRoom(this.sql, this.identity.id, this.crew.size) : 0;
-
-    const state = this.decide(load, before, started.length, room);
+    const state = await this.decide(load, before, started.length);
     this.dealer.admit(started);
     if (restartAsked) {
       this.journal.note('restart', 'Replacing the workers one by one, as an operator asked.');
@@ -151,24 +144,24 @@ export class Pool {
     });
   }
 
-  private decide(
+  private async decide(
     load: PoolLoad,
     before: PoolLoad | undefined,
     started: number,
-    connectionRoom: number,
-  ): Omit<HostState, 'restarting' | 'startError'> {
+  ): Promise<Omit<HostState, 'restarting' | 'startError'>> {
     const { config, flags } = this.chosen;
     const { concurrency, memoryLimitBytes } = config;
     const cores = availableParallelism();
     const tuning = resolveTuning([load.defaults ?? config, flags, load.override], cores);
     const queues = queueLoads(load, before);
-    const { why, ...sizing } = this.sizer.decide({
+    const { why, ...sizing } = await this.sizer.decide({
       tuning,
       queues,
       now: this.lookedAt,
       workers: this.crew.size,
       started,
-      connectionRoom,
+      reserveConnections: (workers, wanted) =>
+        reserveConnections(this.sql, this.identity.id, workers, wanted),
       largestWorkerBytes: load.largestWorkerBytes,
       unprepared: load.unprepared && before?.unprepared === true,
       cramped: before?.cramped.length ? load.cramped[0]?.name : undefined,

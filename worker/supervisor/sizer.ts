@@ -18,7 +18,8 @@ export interface Situation {
   workers: number;
   started: number;
   largestWorkerBytes: number | null;
-  connectionRoom: number;
+  /** Says for how many of the further workers the database has connections. */
+  reserveConnections(workers: number, further: number): Promise<number>;
   /** Jobs that arrived by name are not being prepared, so nothing is known of them. */
   unprepared: boolean;
   /** A handler with jobs to start that fits under no worker's memory limit now. */
@@ -40,7 +41,7 @@ export class Sizer {
     private readonly systemMemory: boolean,
   ) {}
 
-  decide({ tuning, queues, now, workers, started, ...found }: Situation): Sizing {
+  async decide({ tuning, queues, now, workers, started, ...found }: Situation): Promise<Sizing> {
     const { concurrency, idleGraceMs, memoryLimitBytes } = this.pool;
     const forJobs = slotsNeeded(queues) + Number(found.unprepared);
     // Free slots are no use to a cramped handler; only another process is.
@@ -53,11 +54,17 @@ export class Sizer {
       (freeBytes ?? Number.POSITIVE_INFINITY) / workerBytes - Math.max(0, workers - started);
 
     const facts = { ...tuning, now, workers, concurrency, idleGraceMs, roomForWorkers, slotsNeeded: needed };
+    const growth = decideSize({ ...facts, neededAt: this.neededAt }).workers - workers;
+    const connectionRoom = growth > 0 ? await found.reserveConnections(workers, growth) : 0;
     const {
       workers: size,
       reason,
       neededAt,
-    } = decideSize({ ...facts, connectionRoom: found.connectionRoom, neededAt: this.neededAt });
+    } = decideSize({
+      ...facts,
+      ...(connectionRoom < growth && { connectionRoom }),
+      neededAt: this.neededAt,
+    });
     const workersWanted = Math.ceil(needed / concurrency);
     const shortage = reason === 'memory' || reason === 'connections' ? reason : null;
     const limitedBy = shortage ?? (workersWanted > tuning.maxWorkers ? 'maximum' : null);
