@@ -20,7 +20,6 @@ export function RoleField({ role, onChange }: { role: Role; onChange: (role: Rol
           <Select
             id={id}
             aria-describedby={`${id}-may`}
-            className="h-8.5"
             value={role}
             onChange={({ target }) => onChange(target.value as Role)}
           >

@@ -41,12 +41,7 @@ function AddUserForm({ provider, onDone }: { provider: string | undefined; onDon
       {provider && (
         <Field label="Signs in with">
           {(id) => (
-            <Select
-              id={id}
-              className="h-8.5"
-              value={method}
-              onChange={({ target }) => setMethod(target.value)}
-            >
+            <Select id={id} value={method} onChange={({ target }) => setMethod(target.value)}>
               <option value="provider">Only {provider}</option>
               <option value="password">A password, or {provider}</option>
             </Select>

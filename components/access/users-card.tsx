@@ -5,8 +5,9 @@ import type { Wire } from '../data/api.ts';
 import { auditPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
 import { ActorContext } from '../shell/actor.tsx';
+import { blank } from '../ui/blank.tsx';
 import { Card } from '../ui/card.tsx';
-import { formatTime, none } from '../ui/format.ts';
+import { formatTime } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
@@ -28,7 +29,7 @@ function columnsFor(me: string, provider: string | undefined): Column<User>[] {
       cell: ({ email, name }) => (
         <span className="flex gap-2">
           <NameLink href={auditPath({ actor: name })} name={email} className="font-medium" />
-          {name === me && <span className="text-muted">you</span>}
+          {name === me && <span className="text-muted @max-md:hidden">you</span>}
         </span>
       ),
     },
@@ -47,8 +48,7 @@ function columnsFor(me: string, provider: string | undefined): Column<User>[] {
       header: 'Signed in',
       width: 'w-36',
       from: 'md',
-      cell: ({ signedInAt }) =>
-        signedInAt ? formatTime(signedInAt) : <span className="text-muted">{none}</span>,
+      cell: ({ signedInAt }) => (signedInAt ? formatTime(signedInAt) : blank),
     },
     { header: 'Added', width: 'w-36', from: 'lg', cell: ({ createdAt }) => formatTime(createdAt) },
     {

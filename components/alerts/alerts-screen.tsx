@@ -3,11 +3,11 @@
 import type { Alert, AlertSettings } from '@/lib/alerts/types.ts';
 import type { Page } from '@/lib/jobs/types.ts';
 import { useLive } from '../data/use-live.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { ActionButton } from '../shell/actor.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card } from '../ui/card.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { Channels, NoChannel } from './channels.tsx';
 import { Deliveries, PastAlerts } from './history.tsx';
 import { OpenAlerts } from './open-alerts.tsx';

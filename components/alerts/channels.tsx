@@ -2,12 +2,12 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { toast } from 'sonner';
 import type { ChannelStatus, Delivery } from '@/lib/alerts/types.ts';
 import { api, type Wire } from '../data/api.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { ActionButton } from '../shell/actor.tsx';
 import { Card } from '../ui/card.tsx';
 import { isolate } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Code } from '../ui/states.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 
 const typeLabels = { webhook: 'Signed webhook', slack: 'Slack', email: 'Email' };
 

@@ -5,7 +5,6 @@ import type { Page } from '@/lib/jobs/types.ts';
 import type { Wire } from '../data/api.ts';
 import type { Query } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { Card } from '../ui/card.tsx';
 import { formatDuration, formatTime } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
@@ -13,6 +12,7 @@ import { Pager } from '../ui/pager.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { Told } from './open-alerts.tsx';
 
 const pageSize = 8;

@@ -2,7 +2,6 @@ import { useMemo } from 'react';
 import { alertKinds, alertRules } from '@/lib/alerts/kinds.ts';
 import type { Alert } from '@/lib/alerts/types.ts';
 import type { Wire } from '../data/api.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { ActionButton } from '../shell/actor.tsx';
 import { ButtonLink } from '../ui/button.tsx';
 import { useFold } from '../ui/fold.tsx';
@@ -10,6 +9,7 @@ import { Notice } from '../ui/notice.tsx';
 import { Offer } from '../ui/offer.tsx';
 import { Sentence } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { useStillRows } from '../ui/use-still-rows.ts';
 import { SilenceDialog } from './silences.tsx';
 

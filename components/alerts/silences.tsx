@@ -53,12 +53,7 @@ function SilenceForm({ onDone, ...target }: Target & { onDone: () => void }) {
       <div className="grid gap-3 sm:grid-cols-2">
         <Field label="Kind">
           {(id) => (
-            <Select
-              id={id}
-              className="h-8.5"
-              value={kind}
-              onChange={(event) => setKind(event.target.value as AlertKind)}
-            >
+            <Select id={id} value={kind} onChange={(event) => setKind(event.target.value as AlertKind)}>
               <option value="">Any</option>
               {alertKinds.map((each) => (
                 <option key={each} value={each}>

@@ -90,12 +90,7 @@ function ThresholdForm({ threshold: latest, onDone }: { threshold: Threshold; on
         problem={problem}
         beside={
           unit === 'ms' && (
-            <Select
-              aria-label="Unit"
-              className="h-8.5"
-              value={span}
-              onChange={(event) => setSpan(event.target.value as Span)}
-            >
+            <Select aria-label="Unit" value={span} onChange={(event) => setSpan(event.target.value as Span)}>
               {Object.keys(spans).map((each) => (
                 <option key={each}>{each}</option>
               ))}

@@ -1,5 +1,6 @@
 import { differencesOf } from '@/lib/audit/differences.ts';
-import { formatTime, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatTime } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
 import type { Column } from '../ui/table.tsx';
 import { EntryDialog } from './entry-dialog.tsx';
@@ -16,17 +17,24 @@ function Target({ entry }: { entry: Entry }) {
   );
 }
 
-/** The first field that changed, and how many more did. */
+const sides = ({ before, after }: { before?: unknown; after?: unknown }): number =>
+  Number(before !== undefined) + Number(after !== undefined);
+
+/** One field that changed, with both its values if any has, and how many more did. */
 function Values({ entry }: { entry: Entry }) {
-  const [first, ...more] = differencesOf(entry);
-  if (!first) return <span className="text-muted">{none}</span>;
+  const [first, ...more] = differencesOf(entry).toSorted((a, b) => sides(b) - sides(a));
+  if (!first) return blank;
   const [from, to] = [first.before, first.after]
     .filter((value) => value !== undefined)
     .map((value) => valueText(value).slice(0, 200));
   return (
     <span className="flex gap-1.5">
       <span className="truncate">
-        <span className="text-muted">{fieldName(first.field)}</span> <bdi>{from}</bdi>
+        <span className="text-muted">
+          {fieldName(first.field)}
+          {first.after === undefined && ' was'}
+        </span>{' '}
+        <bdi>{from}</bdi>
         {to !== undefined && <span className="text-muted"> → </span>}
         <bdi>{to}</bdi>
       </span>

@@ -35,7 +35,8 @@ export function AuditFilters({ filter, onChange }: AuditFiltersProps) {
         <Select
           key={key}
           aria-label={label}
-          className="h-7.5 truncate font-medium pointer-coarse:h-9 lg:field-sizing-content lg:max-w-64"
+          compact
+          className="truncate lg:field-sizing-content lg:max-w-64"
           value={filter[key] ?? ''}
           onChange={({ target }) => onChange({ [key]: target.value || null })}
         >

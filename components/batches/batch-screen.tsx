@@ -3,12 +3,12 @@
 import type { BatchEvent, Batch as StoredBatch } from '@/lib/batches/types.ts';
 import { batchPath, jobPath, jobsPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Unavailable } from '../shell/unavailable.tsx';
 import { Card } from '../ui/card.tsx';
 import { formatDuration, formatNumber } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { type Batch, BatchBar, BatchStatus, countDone, percentDone } from './batch.tsx';
 import { BatchActions } from './batch-actions.tsx';
 import { BatchMembers } from './batch-members.tsx';

@@ -6,7 +6,6 @@ import type { Page } from '@/lib/jobs/types.ts';
 import { batchPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
 import { useSettled } from '../data/use-settled.ts';
-import { Elapsed, RelativeTime } from '../jobs/job-time.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card } from '../ui/card.tsx';
 import { Select } from '../ui/fields.tsx';
@@ -16,6 +15,7 @@ import { Pager } from '../ui/pager.tsx';
 import { SearchInput } from '../ui/search-input.tsx';
 import { Code, Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { Elapsed, RelativeTime } from '../ui/time.tsx';
 import { type Batch, BatchBar, BatchStatus, percentDone, statusLabel } from './batch.tsx';
 
 const columns: Column<Batch>[] = [
@@ -44,7 +44,7 @@ const columns: Column<Batch>[] = [
     ),
   },
   {
-    header: 'Job',
+    header: 'Handler',
     width: 'w-40',
     from: 'xl',
     cell: ({ jobName }) => <bdi className="text-muted">{jobName}</bdi>,
@@ -128,7 +128,7 @@ export function BatchesScreen() {
           />
           <Select
             aria-label="Status"
-            className="h-7.5 font-medium pointer-coarse:h-9"
+            compact
             value={status ?? ''}
             onChange={({ target }) => setParams({ status: params.status.parse(target.value), cursor: null })}
           >

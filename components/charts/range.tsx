@@ -21,7 +21,8 @@ export function RangeSelect() {
   return (
     <Select
       aria-label="Time range"
-      className="field-sizing-content h-7.5 font-medium pointer-coarse:h-9"
+      compact
+      className="field-sizing-content"
       value={range}
       onChange={(event) => setRange(rangeParser.parse(event.target.value))}
     >

@@ -55,7 +55,7 @@ export const charts = {
     empty: 'No job ran in this range',
     series: [
       { label: 'Completed', tone: 'accent', filled: true, value: (point) => point.completedPerMinute },
-      { label: 'Failed', tone: 'bad', value: (point) => point.failedPerMinute },
+      { label: 'Failed attempts', tone: 'bad', value: (point) => point.failedPerMinute },
     ],
   },
   wait: {

@@ -20,7 +20,9 @@ const durationStep = (least: number): number =>
 
 /** Round values from zero to at least `highest`; for durations, round on a clock. */
 export function valueTicks(highest: number, kind: 'number' | 'duration'): number[] {
-  const step = (kind === 'duration' ? durationStep : decimalStep)(highest / 4);
+  let step = (kind === 'duration' ? durationStep : decimalStep)(highest / 4);
+  // A fourth step of 20 s would be labelled 1.3 min.
+  if (kind === 'duration' && step === 20 * second && highest > minute) step = 30 * second;
   return Array.from({ length: Math.max(1, Math.ceil(highest / step)) + 1 }, (_, index) => index * step);
 }
 

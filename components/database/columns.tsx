@@ -1,9 +1,10 @@
 import type { DatabaseStatus, TableStatus, TaskStatus } from '@/lib/database/types.ts';
 import type { Wire } from '../data/api.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
+import { blank } from '../ui/blank.tsx';
 import { formatBytes, formatDuration, formatNumber, formatTime, none } from '../ui/format.ts';
 import { Status, type Tone } from '../ui/status.tsx';
 import type { Column } from '../ui/table.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 
 const never = <span className="text-muted">Never</span>;
 const text = (value: string | null) => (value ? <bdi title={value}>{value}</bdi> : none);
@@ -118,7 +119,7 @@ export const taskColumns: Column<Wire<TaskStatus>>[] = [
           <span className="font-mono text-xs">{text(error)}</span>
         </>
       ) : (
-        <span className="text-muted">{none}</span>
+        blank
       ),
   },
   {

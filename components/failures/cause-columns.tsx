@@ -2,9 +2,9 @@ import Link from 'next/link';
 import type { CauseSummary } from '@/lib/failures/types.ts';
 import type { Wire } from '../data/api.ts';
 import { withQuery } from '../data/paths.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { formatNumber, isolate, none } from '../ui/format.ts';
 import type { Column } from '../ui/table.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { causePath, RetryCause } from './cause.tsx';
 import { TrendBars } from './trend-bars.tsx';
 

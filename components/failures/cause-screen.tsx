@@ -9,16 +9,17 @@ import type { ChartSpec } from '../charts/series.ts';
 import type { Wire } from '../data/api.ts';
 import { jobPath, jobsPath, limitedPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
-import { Stack } from '../job/attempt-errors.tsx';
-import { Fact, Moment } from '../job/job-facts.tsx';
 import { JobsTable } from '../jobs/jobs-table.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Unavailable } from '../shell/unavailable.tsx';
 import { Card, MoreLink } from '../ui/card.tsx';
+import { Fact, Facts } from '../ui/facts.tsx';
 import { countOf, formatNumber } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { Stack } from '../ui/stack.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { Moment } from '../ui/time.tsx';
 import { causePath, RetryCause } from './cause.tsx';
 
 type Detail = Wire<CauseDetail>;
@@ -30,28 +31,26 @@ const chart: ChartSpec<Detail['points'][number]> = {
   series: [{ label: 'Failed', tone: 'bad', filled: true, value: (point) => point.failedPerMinute }],
 };
 
-function Facts({ cause }: { cause: Detail }) {
+function CauseFacts({ cause }: { cause: Detail }) {
   const { name, queue, firstRelease, lastRelease } = cause;
   const release = (id: string | null) => id && <span className="font-mono text-xs">{id}</span>;
   return (
-    <Card title="Details">
-      <dl className="px-4 py-2">
-        <Fact label="Handler">
-          <NameLink href={jobsPath({ name })} name={name} className="text-accent" />
-        </Fact>
-        <Fact label="Queue">
-          <NameLink href={limitedPath('queue', queue)} name={queue} className="text-accent" />
-        </Fact>
-        <Fact label="First seen">
-          <Moment at={cause.firstSeenAt} />
-        </Fact>
-        <Fact label="Last seen">
-          <Moment at={cause.lastSeenAt} />
-        </Fact>
-        <Fact label="First release">{firstRelease !== lastRelease && release(firstRelease)}</Fact>
-        <Fact label={firstRelease === lastRelease ? 'Release' : 'Last release'}>{release(lastRelease)}</Fact>
-      </dl>
-    </Card>
+    <Facts>
+      <Fact label="Handler">
+        <NameLink href={jobsPath({ name })} name={name} className="text-accent" />
+      </Fact>
+      <Fact label="Queue">
+        <NameLink href={limitedPath('queue', queue)} name={queue} className="text-accent" />
+      </Fact>
+      <Fact label="First seen">
+        <Moment at={cause.firstSeenAt} />
+      </Fact>
+      <Fact label="Last seen">
+        <Moment at={cause.lastSeenAt} />
+      </Fact>
+      <Fact label="First release">{firstRelease !== lastRelease && release(firstRelease)}</Fact>
+      <Fact label={firstRelease === lastRelease ? 'Release' : 'Last release'}>{release(lastRelease)}</Fact>
+    </Facts>
   );
 }
 
@@ -103,7 +102,7 @@ export function CauseScreen({ id }: { id: string }) {
           <BulkProgress />
           <div className="grid gap-3.5 lg:grid-cols-[minmax(0,1fr)_minmax(0,30%)]">
             <ChartCard chart={chart} metrics={live} />
-            <Facts cause={cause} />
+            <CauseFacts cause={cause} />
           </div>
           {cause.latest?.error && (
             <Card

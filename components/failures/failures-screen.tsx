@@ -49,6 +49,9 @@ export function FailuresScreen() {
   return (
     <>
       <ScreenHeader title="Failures">
+        <div className="max-md:hidden">
+          <RangeSelect />
+        </div>
         <RetryFailed filter={{ name, queue }} disabled={typed !== '' || !live.data?.items.length}>
           Retry all
         </RetryFailed>
@@ -63,7 +66,8 @@ export function FailuresScreen() {
         />
         <Select
           aria-label="Order"
-          className="field-sizing-content h-7.5 pointer-coarse:h-9"
+          compact
+          className="field-sizing-content"
           value={sort}
           onChange={(event) => narrow({ sort: params.sort.parse(event.target.value) })}
         >
@@ -73,10 +77,6 @@ export function FailuresScreen() {
         <div className="flex min-w-0 gap-2 empty:hidden max-sm:w-full">
           {name && <Chip label="Handler" value={name} onClear={() => narrow({ name: null })} />}
           {queue && <Chip label="Queue" value={queue} onClear={() => narrow({ queue: null })} />}
-        </div>
-        <div className="ml-auto flex items-center gap-2 max-md:hidden">
-          <span className="text-muted">Trend</span>
-          <RangeSelect />
         </div>
       </search>
       <Card>

@@ -2,11 +2,11 @@ import type { JobSummary, Page } from '@/lib/jobs/types.ts';
 import { jobsPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
 import { jobColumns } from '../jobs/job-columns.tsx';
-import { Elapsed } from '../jobs/job-time.tsx';
 import { Card, MoreLink } from '../ui/card.tsx';
 import { formatNumber, none } from '../ui/format.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
+import { Elapsed } from '../ui/time.tsx';
 
 const words = {
   running: { title: 'Holding the budget', time: 'Running for', empty: 'No job is running' },

@@ -3,15 +3,10 @@ import type { Wire } from '../data/api.ts';
 import { useNow } from '../data/use-now.ts';
 import { Card } from '../ui/card.tsx';
 import { formatDuration, formatTime, none } from '../ui/format.ts';
+import { PhaseLegend, phaseFills } from '../ui/phases.tsx';
 import { Status } from '../ui/status.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { type TimelineRow, timelineRows } from './timeline-rows.ts';
-
-const fills = {
-  scheduled: 'h-px bg-line-strong',
-  waiting: 'h-2 rounded-xs bg-line-strong',
-  running: 'h-2 rounded-xs bg-accent',
-};
 
 function Bars({ row, start, end }: { row: TimelineRow; start: number; end: number }) {
   const percent = (ms: number) => `${(ms / (end - start || 1)) * 100}%`;
@@ -24,14 +19,14 @@ function Bars({ row, start, end }: { row: TimelineRow; start: number; end: numbe
   );
   return (
     <div className="relative mr-1 flex h-4 items-center">
-      {bar('Scheduled', row.from, row.readyAt, fills.scheduled)}
-      {bar('Waiting', row.readyAt, row.startedAt ?? row.to, fills.waiting)}
+      {bar('Scheduled', row.from, row.readyAt, phaseFills.scheduled)}
+      {bar('Waiting', row.readyAt, row.startedAt ?? row.to, phaseFills.waiting)}
       {row.startedAt !== null &&
         bar(
           'Running',
           row.startedAt,
           row.to,
-          `min-w-1 ${row.tone === 'bad' ? 'h-2 rounded-xs bg-bad' : fills.running}`,
+          `min-w-1 ${row.tone === 'bad' ? 'h-2 rounded-xs bg-bad' : phaseFills.running}`,
         )}
     </div>
   );
@@ -83,15 +78,7 @@ export function Timeline({ job }: { job: Wire<Job> }) {
     },
   ];
   return (
-    <Card
-      title="Timeline"
-      aside={Object.entries(fills).map(([phase, fill]) => (
-        <span key={phase} className="flex items-center gap-1.5 text-xs @md:ml-1.5">
-          <span className={`w-2.5 ${fill}`} />
-          {phase}
-        </span>
-      ))}
-    >
+    <Card title="Timeline" aside={<PhaseLegend phases={['scheduled', 'waiting', 'running']} />}>
       <Table
         label="Timeline"
         columns={columns}

@@ -60,7 +60,7 @@ function EnqueueForm({ initialName }: { initialName: string }) {
         </Button>
       }
     >
-      <Field label="Name">
+      <Field label="Handler">
         {(id) => (
           <>
             <Input

@@ -8,7 +8,7 @@ import { inputFrame } from '../ui/fields.tsx';
 import type { JobsFilter } from './search-params.ts';
 
 /** The filters that are typed, and their labels. */
-export const typedFilters = { name: 'Name', queue: 'Queue', group: 'Group', tag: 'Tag', input: 'Input' };
+export const typedFilters = { name: 'Handler', queue: 'Queue', group: 'Group', tag: 'Tag', input: 'Input' };
 type Field = keyof typeof typedFilters;
 
 /** Values to offer, asked for only while the field is in use. */

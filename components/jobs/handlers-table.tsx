@@ -9,11 +9,16 @@ const duration = (ms: number | undefined): string => (ms === undefined ? none : 
 const figure = { width: 'w-26', align: 'end' } as const;
 
 const figures: Column<HandlerMetrics>[] = [
-  { ...figure, header: 'Completed', cell: ({ completed }) => formatNumber(completed) },
   {
     ...figure,
-    header: 'Failed',
-    width: 'w-19 @2xl:w-26',
+    header: 'Completed',
+    width: 'w-21 @2xl:w-26',
+    cell: ({ completed }) => formatNumber(completed),
+  },
+  {
+    ...figure,
+    header: 'Failed attempts',
+    width: 'w-28 @2xl:w-32',
     cell: ({ failed }) => (
       <span className={failed > 0 ? 'text-bad' : 'text-muted'}>{formatNumber(failed)}</span>
     ),

@@ -61,7 +61,7 @@ export function DeleteJob({ job, onLeaving }: JobProps & { onLeaving: (leaving: 
     >
       {() => (
         <DialogForm
-          dismiss="Keep it"
+          dismiss="Not now"
           onSubmit={() =>
             remove.mutate(undefined, {
               onSuccess: () => router.replace(jobsPath({ state: job.state })),

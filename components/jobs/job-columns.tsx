@@ -2,15 +2,14 @@ import Link from 'next/link';
 import type { JobSummary } from '@/lib/jobs/types.ts';
 import type { Wire } from '../data/api.ts';
 import { jobPath, limitedPath } from '../data/paths.ts';
-import { formatDuration, formatNumber, isolate, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatDuration, formatNumber, isolate } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
 import { Status } from '../ui/status.tsx';
 import type { Column } from '../ui/table.tsx';
+import { Elapsed, RelativeTime } from '../ui/time.tsx';
 import { RetryJob } from './job-actions.tsx';
 import { isParked, stateLooks } from './job-states.ts';
-import { Elapsed, RelativeTime } from './job-time.tsx';
-
-const blank = <span className="text-muted">{none}</span>;
 
 /** The columns that tables of jobs choose from. */
 export const jobColumns = {

@@ -30,7 +30,7 @@ interface JobFiltersProps {
   children: ReactNode;
 }
 
-/** Narrows the list by name, queue, group, tag, input and time, and leaves handlers out of it. */
+/** Narrows the list by handler, queue, group, tag, input and time, and leaves handlers out of it. */
 export function JobFilters({ filter, onChange, children }: JobFiltersProps) {
   const hidden = readNames(filter.hide);
   const hide = (names: string[]) => onChange({ hide: writeNames(names) });
@@ -41,10 +41,12 @@ export function JobFilters({ filter, onChange, children }: JobFiltersProps) {
           <FilterInput key={field} field={field} filter={filter} onChange={onChange} />
         ))}
         <TimeSelect filter={filter} onChange={onChange} />
+        <div className="shrink-0">
+          <HideHandlers hidden={hidden} onChange={hide} />
+        </div>
       </search>
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-center gap-2 has-[>:only-child:empty]:hidden">
         <TimeBounds filter={filter} onChange={onChange} />
-        <HideHandlers hidden={hidden} onChange={hide} />
         {hidden.map((name) => (
           <Chip
             key={name}

@@ -4,7 +4,7 @@ import type { Tone } from '../ui/status.tsx';
 /** Each state's word and colour. */
 export const stateLooks: Record<JobState, { label: string; tone: Tone }> = {
   scheduled: { label: 'Scheduled', tone: 'muted' },
-  waiting: { label: 'Waiting', tone: 'warn' },
+  waiting: { label: 'Waiting', tone: 'muted' },
   running: { label: 'Running', tone: 'accent' },
   completed: { label: 'Completed', tone: 'good' },
   failed: { label: 'Failed', tone: 'bad' },

@@ -26,7 +26,7 @@ export function TimeSelect({ filter, onChange }: TimeProps) {
     <div className="sm:col-span-2 xl:w-38 xl:shrink-0">
       <Select
         aria-label="Time"
-        className="h-7.5 pointer-coarse:h-9"
+        compact
         value={current}
         onChange={({ target: { value } }) =>
           onChange({ since: value === 'custom' ? anHourAgo() : value || null, until: null })

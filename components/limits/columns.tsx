@@ -2,7 +2,8 @@ import { SlidersHorizontal } from 'lucide-react';
 import { describeRate } from '@/lib/limits/rate.ts';
 import type { RateLimit, Scope } from '@/lib/limits/types.ts';
 import { limitedPath } from '../data/paths.ts';
-import { formatCompact, formatDuration, formatNumber, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatCompact, formatDuration, formatNumber } from '../ui/format.ts';
 import { Meter, MeterBar } from '../ui/meter.tsx';
 import { NameLink } from '../ui/name-link.tsx';
 import type { Column } from '../ui/table.tsx';
@@ -89,7 +90,17 @@ export function limitedColumns(scope: Scope): Record<ColumnName, Column<Subject[
       header: 'Waiting',
       width: 'w-17 @2xl:w-22',
       align: 'end',
-      cell: (status) => formatNumber(status.waiting),
+      cell: ({ waiting, oldestWaitMs }) => (
+        <>
+          {formatNumber(waiting)}
+          {oldestWaitMs !== null && (
+            <div title="The oldest wait" className="text-muted text-xs @2xl:hidden">
+              {' '}
+              {formatDuration(oldestWaitMs)}
+            </div>
+          )}
+        </>
+      ),
     },
     running: {
       header: 'Running',
@@ -110,8 +121,7 @@ export function limitedColumns(scope: Scope): Record<ColumnName, Column<Subject[
       width: 'w-20',
       align: 'end',
       from: 'md',
-      cell: ({ oldestWaitMs }) =>
-        oldestWaitMs === null ? <span className="text-muted">{none}</span> : formatDuration(oldestWaitMs),
+      cell: ({ oldestWaitMs }) => (oldestWaitMs === null ? blank : formatDuration(oldestWaitMs)),
     },
     budget: {
       header: 'Budget and rate',

@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import { limitedPath } from '../data/paths.ts';
-import { formatTime, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatTime } from '../ui/format.ts';
 import { Status } from '../ui/status.tsx';
 import { type Subject, scopeTitles } from './subject.ts';
 import { describeWait, isHeld } from './wait-reasons.ts';
@@ -18,7 +19,7 @@ export function HeldBack({ scope, status }: Subject) {
       </Status>
     );
   }
-  if (!status.heldBackBy || !isHeldBack(status)) return <span className="text-muted">{none}</span>;
+  if (!status.heldBackBy || !isHeldBack(status)) return blank;
 
   const { reason, message, blocker } = status.heldBackBy;
   const { label, tone } = describeWait(status.heldBackBy);

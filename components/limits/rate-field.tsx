@@ -47,7 +47,6 @@ export function RateField({ scope, status, draft: typed, onChange, submitted }: 
       after={
         <Select
           aria-label="Window of the rate"
-          className="h-8.5"
           value={draft.per}
           onChange={(event) => onChange({ ...draft, per: Number(event.target.value) })}
         >

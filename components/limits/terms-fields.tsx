@@ -31,7 +31,6 @@ export function TermsFields({ terms, onChange, openEnded, currentEnd }: TermsFie
         {(id) => (
           <Select
             id={id}
-            className="h-8.5"
             value={terms.lasts}
             onChange={(event) => onChange({ ...terms, lasts: event.target.value })}
           >

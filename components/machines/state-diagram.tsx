@@ -3,14 +3,14 @@ import { useId, useMemo } from 'react';
 import type { StepTotal } from '@/lib/runs/read/types.ts';
 import type { Outline, StateOutline } from '@/lib/runs/types.ts';
 import { Diagram, DiagramNode, type NodeWords } from '../runs/diagram.tsx';
-import { heldStep, type Run, statusLooks, timesOf } from '../runs/run.ts';
+import { heldStep, lookOf, type Run, timesOf } from '../runs/run.ts';
 import { countOf, formatNumber } from '../ui/format.ts';
 import { type Arrow, box, layOutStates } from './state-layout.ts';
 
 function stateWords(run: Run, { name }: StateOutline, total: StepTotal | undefined): NodeWords {
   if (heldStep(run) === name) return { tone: 'warn', status: 'Held' };
   if (name === run.step) {
-    const { tone, label } = statusLooks[run.status];
+    const { tone, label } = lookOf(run);
     return run.status === 'waiting' ? { tone: 'accent', status: 'Here now' } : { tone, status: label };
   }
   if (!total) return { tone: 'muted', status: 'Not reached' };

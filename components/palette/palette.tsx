@@ -1,6 +1,7 @@
+import { clsx } from 'clsx';
 import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { type ReactNode, useEffect, useState } from 'react';
+import { createContext, type ReactNode, use, useCallback, useEffect, useState } from 'react';
 import type { LimitedStatus } from '@/lib/limits/types.ts';
 import { api } from '../data/api.ts';
 import { limitedPath } from '../data/paths.ts';
@@ -9,21 +10,25 @@ import { isolate } from '../ui/format.ts';
 import type { Pausable } from './commands.ts';
 import { PaletteMenu } from './palette-menu.tsx';
 
-/** The command palette, opened by Ctrl K or ⌘ K, or by whatever its children give `open` to. */
-export function Palette({ children }: { children: (open: () => void) => ReactNode }) {
+/** Opens the palette. */
+export const OpenPalette = createContext(() => {});
+
+/** The command palette, opened by Ctrl K or ⌘ K, or through `OpenPalette`. */
+export function Palette({ children }: { children: ReactNode }) {
   const [isOpen, setOpen] = useState(false);
   // There is no one trigger for the dialog to hand the focus back to.
   const [opener, setOpener] = useState<Element | null>(null);
-  const show = (shown: boolean) => {
-    if (shown) setOpener(document.activeElement);
-    setOpen(shown);
-  };
+  const open = useCallback(() => {
+    setOpener(document.activeElement);
+    setOpen(true);
+  }, []);
 
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (!(event.ctrlKey || event.metaKey) || event.shiftKey || event.key.toLowerCase() !== 'k') return;
       event.preventDefault();
-      show(!isOpen);
+      if (isOpen) setOpen(false);
+      else open();
     };
     document.addEventListener('keydown', onKey);
     return () => document.removeEventListener('keydown', onKey);
@@ -40,8 +45,8 @@ export function Palette({ children }: { children: (open: () => void) => ReactNod
 
   return (
     <>
-      {children(() => show(true))}
-      <Dialog.Root open={isOpen} onOpenChange={show}>
+      <OpenPalette value={open}>{children}</OpenPalette>
+      <Dialog.Root open={isOpen} onOpenChange={setOpen}>
         <Dialog.Portal>
           <Dialog.Overlay className="fixed inset-0 z-40 flex items-start justify-center bg-scrim p-3 motion-safe:animate-fade sm:pt-[14vh]">
             <Dialog.Content
@@ -59,19 +64,24 @@ export function Palette({ children }: { children: (open: () => void) => ReactNod
   );
 }
 
-/** Looks like a search field, and opens the palette. */
-export function PaletteButton({ onClick }: { onClick: () => void }) {
+/** Opens the palette. A `wide` one looks like a search field; the other leaves room for a screen's own. */
+export function PaletteButton({ wide }: { wide?: boolean }) {
   const [shortcut, setShortcut] = useState('Ctrl K');
   useEffect(() => setShortcut(/Mac|iPad/.test(navigator.userAgent) ? '⌘ K' : 'Ctrl K'), []);
   return (
     <button
       type="button"
+      aria-label="Find anything"
+      title="Find a job, queue or tag"
       aria-keyshortcuts="Control+K Meta+K"
-      onClick={onClick}
-      className="mb-3 flex h-7.75 shrink-0 items-center gap-2 rounded-md border bg-card px-2.5 text-muted transition-colors hover:border-line-strong"
+      onClick={use(OpenPalette)}
+      className={clsx(
+        'flex h-7.5 shrink-0 items-center gap-2 rounded-md border px-2.5 text-muted transition-colors max-md:hidden',
+        wide ? 'w-66 bg-card hover:border-line-strong' : 'border-transparent hover:bg-well hover:text-ink',
+      )}
     >
       <Search className="size-3.5" />
-      Jump to…
+      {wide && 'Find a job, queue or tag…'}
       <kbd aria-hidden className="ml-auto font-sans text-xs">
         {shortcut}
       </kbd>

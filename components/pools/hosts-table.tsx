@@ -1,18 +1,17 @@
-import { Elapsed } from '../jobs/job-time.tsx';
-import { formatBytes, formatNumber, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatBytes, formatNumber } from '../ui/format.ts';
 import { Meter } from '../ui/meter.tsx';
 import { Status } from '../ui/status.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { Elapsed } from '../ui/time.tsx';
 import { type Host, tuningFields, tuningNames } from './pool.ts';
-
-const nothing = <span className="text-muted">{none}</span>;
 
 function troubleOf({ startError, limitedBy, restarting }: Host) {
   if (startError !== null) return <Status tone="bad">Cannot start</Status>;
   if (restarting) return <Status tone="accent">Restarting</Status>;
   if (limitedBy === 'memory') return <Status tone="warn">Short of memory</Status>;
   if (limitedBy === 'connections') return <Status tone="warn">Short of connections</Status>;
-  return limitedBy === 'maximum' ? <Status tone="accent">At maximum</Status> : nothing;
+  return limitedBy === 'maximum' ? <Status tone="accent">At maximum</Status> : blank;
 }
 
 function Flags({ flags }: Pick<Host, 'flags'>) {
@@ -24,7 +23,7 @@ function Flags({ flags }: Pick<Host, 'flags'>) {
       {text}
     </code>
   ) : (
-    nothing
+    blank
   );
 }
 
@@ -65,7 +64,7 @@ const columns: Column<Host>[] = [
     header: 'Free memory',
     width: 'w-24 @2xl:w-28',
     align: 'end',
-    cell: ({ freeMemoryBytes }) => (freeMemoryBytes === null ? nothing : formatBytes(freeMemoryBytes)),
+    cell: ({ freeMemoryBytes }) => (freeMemoryBytes === null ? blank : formatBytes(freeMemoryBytes)),
   },
   { header: 'Cores', width: 'w-18', align: 'end', from: 'xl', cell: ({ cores }) => formatNumber(cores) },
   {

@@ -1,6 +1,5 @@
 import { countOf, formatBytes, formatNumber, none } from '../ui/format.ts';
-import { MeterBar, type MeterProps } from '../ui/meter.tsx';
-import { Stat, StatStrip } from '../ui/stat-strip.tsx';
+import { MeterStat, Stat, StatStrip } from '../ui/stat-strip.tsx';
 import {
   type Pool,
   queueShares,
@@ -11,18 +10,6 @@ import {
   workersMeter,
 } from './pool.ts';
 import { verdictOf } from './verdict.ts';
-
-function MeterStat({ label, ...meter }: MeterProps & { label: string }) {
-  return (
-    <Stat
-      label={label}
-      value={formatNumber(meter.used)}
-      unit={meter.limit > 0 ? `/ ${formatNumber(meter.limit)}` : undefined}
-    >
-      <MeterBar {...meter} />
-    </Stat>
-  );
-}
 
 /** A pool's headline figures, over all hosts. */
 export function PoolStats({ pool }: { pool: Pool }) {

@@ -8,8 +8,9 @@ import { RangeSelect } from '../charts/range.tsx';
 import { poolPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
 import { ScreenHeader } from '../shell/screen-header.tsx';
+import { blank } from '../ui/blank.tsx';
 import { Card } from '../ui/card.tsx';
-import { formatNumber, isolate, none } from '../ui/format.ts';
+import { formatNumber, isolate } from '../ui/format.ts';
 import { Meter } from '../ui/meter.tsx';
 import { NameLink } from '../ui/name-link.tsx';
 import { Pager } from '../ui/pager.tsx';
@@ -22,8 +23,6 @@ import { SizeChart } from './size-chart.tsx';
 
 /** Each chart polls for itself. */
 const mostCharts = 4;
-
-const nothing = <span className="text-muted">{none}</span>;
 
 const columns: Column<Pool>[] = [
   {
@@ -43,14 +42,14 @@ const columns: Column<Pool>[] = [
     header: 'Strategy',
     width: 'w-22',
     from: 'md',
-    cell: (pool) => (pool.readOnly ? nothing : (strategyOf(pool) ?? 'mixed')),
+    cell: (pool) => (pool.readOnly ? blank : (strategyOf(pool) ?? 'mixed')),
   },
   {
     header: 'Hosts',
     width: 'w-18',
     align: 'end',
     from: 'lg',
-    cell: ({ hosts, readOnly }) => (readOnly ? nothing : formatNumber(hosts.length)),
+    cell: ({ hosts, readOnly }) => (readOnly ? blank : formatNumber(hosts.length)),
   },
   {
     header: 'Workers',
@@ -63,7 +62,7 @@ const columns: Column<Pool>[] = [
     header: 'Slots in use',
     width: 'w-34 @4xl:w-48',
     from: 'sm',
-    cell: (pool) => (pool.slots.total > 0 ? <Meter {...slotsMeter(pool)} /> : nothing),
+    cell: (pool) => (pool.slots.total > 0 ? <Meter {...slotsMeter(pool)} /> : blank),
   },
   {
     header: 'Actions',

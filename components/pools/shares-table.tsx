@@ -1,5 +1,6 @@
 import { limitedPath } from '../data/paths.ts';
-import { countOf, formatNumber, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { countOf, formatNumber } from '../ui/format.ts';
 import { Meter } from '../ui/meter.tsx';
 import { NameLink } from '../ui/name-link.tsx';
 import { Empty } from '../ui/states.tsx';
@@ -27,7 +28,7 @@ const columns: Column<QueueShare>[] = [
     header: 'Floor',
     width: 'w-14 @2xl:w-16',
     align: 'end',
-    cell: ({ floor }) => (floor > 0 ? formatNumber(floor) : <span className="text-muted">{none}</span>),
+    cell: ({ floor }) => (floor > 0 ? formatNumber(floor) : blank),
   },
   {
     header: 'Running / share',

@@ -1,11 +1,12 @@
 import Link from 'next/link';
 import { jobPath, jobsPath } from '../data/paths.ts';
-import { Elapsed } from '../jobs/job-time.tsx';
-import { formatBytes, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatBytes } from '../ui/format.ts';
 import { Meter, MeterBar } from '../ui/meter.tsx';
 import { Code, Empty } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { Elapsed } from '../ui/time.tsx';
 import type { Pool, Worker } from './pool.ts';
 
 /** Its jobs by handler, in an order that does not shuffle as they come and go. */
@@ -28,7 +29,7 @@ function CurrentJobs({ worker }: { worker: Worker }) {
 }
 
 function Memory({ bytes, limit }: { bytes: number | null; limit: number | null }) {
-  if (bytes === null) return <span className="text-muted">{none}</span>;
+  if (bytes === null) return blank;
   return (
     <div className="flex items-center gap-2.5">
       {limit !== null && (

@@ -2,7 +2,8 @@ import type { QueueStatus } from '@/lib/overview/types.ts';
 import { Sparkline } from '../charts/sparkline.tsx';
 import type { Wire } from '../data/api.ts';
 import { limitedColumns } from '../limits/columns.tsx';
-import { formatEstimate, formatNumber, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatEstimate, formatNumber } from '../ui/format.ts';
 import type { Column } from '../ui/table.tsx';
 
 const shared = limitedColumns('queue');
@@ -34,7 +35,7 @@ export const queueColumns: Column<Wire<QueueStatus>>[] = [
     align: 'end',
     from: 'lg',
     cell: ({ clearsInMs, paused }) => {
-      if (clearsInMs === null || paused) return <span className="text-muted">{none}</span>;
+      if (clearsInMs === null || paused) return blank;
       return clearsInMs === 'not_clearing' ? (
         <span className="text-warn">Not clearing</span>
       ) : (

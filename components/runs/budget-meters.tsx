@@ -1,36 +1,21 @@
-import { formatNumber, formatTime, none } from '../ui/format.ts';
-import { MeterBar } from '../ui/meter.tsx';
-import { Stat, StatStrip } from '../ui/stat-strip.tsx';
+import { formatTime, none } from '../ui/format.ts';
+import { MeterStat, Stat, StatStrip } from '../ui/stat-strip.tsx';
 import { heldMeasure, measuresOf, measureWords, type Run } from './run.ts';
 
 /** What a run has used of each limit. A machine has four, and its timer takes the fifth place. */
 export function BudgetMeters({ run }: { run: Run }) {
   return (
     <StatStrip>
-      {measuresOf(run.kind).map((measure) => {
-        const { used, limit } = run.budget[measure];
-        return (
-          <Stat
-            key={measure}
-            label={measureWords[measure].label}
-            value={formatNumber(used)}
-            unit={limit === null ? undefined : `/ ${formatNumber(limit)}`}
-          >
-            {limit !== null ? (
-              <MeterBar
-                used={used}
-                limit={limit}
-                soft={run.finishedAt !== null}
-                full={heldMeasure(run) === measure}
-              />
-            ) : run.begun ? (
-              'No limit'
-            ) : (
-              'Limit not known yet'
-            )}
-          </Stat>
-        );
-      })}
+      {measuresOf(run.kind).map((measure) => (
+        <MeterStat
+          key={measure}
+          label={measureWords[measure].label}
+          {...run.budget[measure]}
+          soft={run.finishedAt !== null}
+          full={heldMeasure(run) === measure}
+          unlimited={run.begun ? undefined : 'Limit not known yet'}
+        />
+      ))}
       {run.kind === 'machine' && <Timer run={run} />}
     </StatStrip>
   );

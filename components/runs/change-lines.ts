@@ -13,7 +13,7 @@ export interface ChangeLine {
 const shapes = {
   array: ['[', 'item', ']'],
   object: ['{', 'key', '}'],
-  string: ['"', 'character', '"'],
+  string: ['‹', 'character', '›'],
 } as const;
 
 const sizeOf = (bytes: number) =>

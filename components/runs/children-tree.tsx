@@ -47,7 +47,7 @@ function Child({ parent: run, depth, whole }: LevelProps) {
           <RunLink run={run} />
         </div>
         <span className="w-24 shrink-0">
-          <RunStatusLabel status={run.status} />
+          <RunStatusLabel run={run} />
         </span>
         <span className="hidden w-[20%] truncate @2xl:block">
           <StepCell run={run} />

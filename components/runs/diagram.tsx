@@ -22,13 +22,14 @@ export function Diagram({ label, current, width, children }: DiagramProps) {
     if (canvas.current) observer.observe(canvas.current);
     return () => observer.disconnect();
   }, []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of room moves the node.
   useEffect(() => {
     const node = current !== null && canvas.current?.querySelector('[aria-current=step]');
     if (!node || !canvas.current) return;
     const [outer, inner] = [canvas.current.getBoundingClientRect(), node.getBoundingClientRect()];
     if (inner.left >= outer.left && inner.right <= outer.right) return;
     canvas.current.scrollLeft += inner.left + inner.width / 2 - (outer.left + outer.width / 2);
-  }, [current]);
+  }, [current, room]);
   return (
     <Card label={label}>
       <div

@@ -1,4 +1,5 @@
-import { formatCompact, formatNumber, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatCompact, formatNumber } from '../ui/format.ts';
 import { MeterBar } from '../ui/meter.tsx';
 import { heldMeasure, type ListedRun, measureWords, nearestLimit } from './run.ts';
 
@@ -7,7 +8,7 @@ const short = (value: number) => (value < 10_000 ? formatNumber(value) : formatC
 /** A meter of the limit that a run is nearest to. */
 export function NearestMeter({ run }: { run: ListedRun }) {
   const nearest = nearestLimit(run);
-  if (!nearest) return <span className="text-muted">{none}</span>;
+  if (!nearest) return blank;
   const { measure, used, limit } = nearest;
   const figures = `${formatNumber(used)} of ${formatNumber(limit)} ${measureWords[measure].label.toLowerCase()}`;
   return (

@@ -44,7 +44,7 @@ export function NamedJsonForm<Result>(props: NamedJsonFormProps<Result>) {
       <Field label={labels.name}>
         {(id) => (
           <>
-            <Select id={id} className="h-8.5" value={name} onChange={({ target }) => setName(target.value)}>
+            <Select id={id} value={name} onChange={({ target }) => setName(target.value)}>
               {names.map((choice) => (
                 <option key={choice} value={choice}>
                   {choice}

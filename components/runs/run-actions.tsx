@@ -1,8 +1,7 @@
 import { api } from '../data/api.ts';
 import { useChange } from '../data/use-change.ts';
 import { ActionButton } from '../shell/actor.tsx';
-import { Button } from '../ui/button.tsx';
-import { Dialog, DialogForm } from '../ui/dialog.tsx';
+import { Confirm } from '../shell/confirm.tsx';
 import { countOf } from '../ui/format.ts';
 import { useHeldUnderDialog } from '../ui/use-held.ts';
 import { EditRunLimits } from './limits-dialog.tsx';
@@ -33,34 +32,22 @@ function Act({ run, verb }: { run: Run; verb: keyof typeof verbs }) {
 }
 
 function Cancel({ run }: { run: Run }) {
-  const cancel = useChange({
-    run: () => api.post(runPath(run, '/cancel')),
-    done: () => `#${run.id} was told to stop.`,
-  });
   const label = `Cancel ${kindWords[run.kind].noun}`;
   const started = run.budget.startedWorkflows.used;
   const compensates = run.outline?.kind === 'workflow' && run.outline.steps.some((step) => step.compensates);
   return (
-    <Dialog
-      trigger={<ActionButton>{label}</ActionButton>}
-      title={`${label} #${run.id}?`}
+    <Confirm
+      label={label}
+      question={`${label} #${run.id}?`}
       description={
         `Its jobs are stopped${started > 0 ? `, and so is whatever is left of the ${countOf(started, 'run')} that it started` : ''}.` +
         (compensates ? ' Completed steps are compensated, newest first.' : '')
       }
-    >
-      {(close) => (
-        <DialogForm
-          dismiss="Keep it"
-          onSubmit={() => cancel.mutate(undefined, { onSuccess: close })}
-          action={
-            <Button type="submit" variant="danger" busy={cancel.isPending}>
-              {label}
-            </Button>
-          }
-        />
-      )}
-    </Dialog>
+      confirm={label}
+      variant="danger"
+      run={() => api.post(runPath(run, '/cancel'))}
+      done={`#${run.id} was told to stop.`}
+    />
   );
 }
 

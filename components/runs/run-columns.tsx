@@ -1,10 +1,10 @@
 import type { RunKind } from '@/lib/runs/types.ts';
 import { useNow } from '../data/use-now.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
-import { formatNumber, none } from '../ui/format.ts';
+import { formatNumber, formatSpan, none } from '../ui/format.ts';
 import type { Column } from '../ui/table.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { NearestMeasure, NearestMeter } from './limit-cell.tsx';
-import { formatSpan, heldStep, kindWords, type ListedRun } from './run.ts';
+import { heldStep, kindWords, type ListedRun } from './run.ts';
 import { RunLink, RunStatusLabel } from './run-link.tsx';
 
 /** How long a run took, or has taken so far. */
@@ -39,7 +39,7 @@ function NameCell({ run }: { run: ListedRun }) {
 export function runColumns(kind: RunKind): Column<ListedRun>[] {
   return [
     { header: kind === 'workflow' ? 'Run' : 'Machine', cell: (run) => <NameCell run={run} /> },
-    { header: 'Status', width: 'w-28 @2xl:w-30', cell: (run) => <RunStatusLabel status={run.status} /> },
+    { header: 'Status', width: 'w-28 @2xl:w-30', cell: (run) => <RunStatusLabel run={run} /> },
     { header: kindWords[kind].step, from: 'md', cell: (run) => <StepCell run={run} /> },
     {
       header: 'Nearest limit',

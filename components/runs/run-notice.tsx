@@ -1,12 +1,14 @@
+import { ChevronRight } from 'lucide-react';
 import type { Explanation } from '@/lib/jobs/types.ts';
 import { jobPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
 import { ButtonLink } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { Stack } from '../ui/stack.tsx';
 import { Sentence } from '../ui/states.tsx';
 import { HoldNotice } from './hold-notice.tsx';
-import { type Run, runPath, statusLooks } from './run.ts';
+import { lookOf, type Run, runPath } from './run.ts';
 
 function Failure({ run, error }: { run: Run; error: NonNullable<Run['error']> }) {
   const child = run.related.find(({ id }) => id === error.childId);
@@ -31,13 +33,12 @@ function Failure({ run, error }: { run: Run; error: NonNullable<Run['error']> })
         )}
       </Notice>
       {error.stack && (
-        <details className="border-t">
-          <summary className="rounded-b-card px-4 py-2 text-muted -outline-offset-2 hover:text-ink">
+        <details className="group border-t">
+          <summary className="flex list-none items-center gap-2 rounded-b-card px-4 py-2 text-muted -outline-offset-2 hover:text-ink [&::-webkit-details-marker]:hidden">
+            <ChevronRight className="size-3.5 transition-transform group-open:rotate-90" />
             Stack
           </summary>
-          <pre className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 font-mono text-muted text-xs leading-5">
-            {error.stack}
-          </pre>
+          <Stack error={error} />
         </details>
       )}
     </Card>
@@ -51,11 +52,9 @@ function Wait({ run, sentence }: { run: Run; sentence: string }) {
   const jobId = run.paused || !run.outline ? null : run.awaitedJobId;
   const { data } = useLive<Explanation>(`${jobPath(jobId ?? '')}/explain`, {}, { enabled: jobId !== null });
   const obstacle = jobId !== null && data && !unremarkable.includes(data.reason) && data.message;
-  const stuck = run.missing !== null || !run.outline;
-  const look = stuck ? ({ tone: 'warn', label: 'Stuck' } as const) : statusLooks[run.status];
   return (
-    <Card label="What it waits for">
-      <Notice {...look} actions={obstacle && <ButtonLink href={jobPath(jobId)}>Open job</ButtonLink>}>
+    <Card label="What it waits for" className={run.stuck ? 'border-warn' : undefined}>
+      <Notice {...lookOf(run)} actions={obstacle && <ButtonLink href={jobPath(jobId)}>Open job</ButtonLink>}>
         {sentence}{' '}
         {obstacle && (
           <span className="text-muted">

@@ -78,7 +78,7 @@ export function RunScreen({ kind, id }: { kind: RunKind; id: string }) {
             {run && <bdi>{run.name}</bdi>} #{id}
           </>
         }
-        status={run && <RunStatusLabel status={run.status} />}
+        status={run && <RunStatusLabel run={run} />}
       >
         {run && <Times run={run} />}
         {run && <RunActions run={run} />}

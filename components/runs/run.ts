@@ -2,7 +2,6 @@ import type { RunProgress, RunRef, RunSummary } from '@/lib/runs/read/types.ts';
 import { type LimitName, limitOf, type Measure, type RunKind, type RunStatus } from '@/lib/runs/types.ts';
 import type { Wire } from '../data/api.ts';
 import { machinePath, workflowPath } from '../data/paths.ts';
-import { formatDuration } from '../ui/format.ts';
 import type { Tone } from '../ui/status.tsx';
 
 /** A run as its screen has it. */
@@ -31,6 +30,14 @@ export const statusLooks: Record<RunStatus, { label: string; tone: Tone }> = {
   failed: { label: 'Failed', tone: 'bad' },
   cancelled: { label: 'Cancelled', tone: 'muted' },
 };
+
+/** A run's word and colour: its status's, unless that would hide that it is going nowhere or being undone. */
+export function lookOf({ status, stuck, ending }: ListedRun): { label: string; tone: Tone } {
+  if (stuck) return { label: 'Stuck', tone: 'warn' };
+  if (ending && status === 'running')
+    return { label: ending === 'failed' ? 'Failing' : 'Cancelling', tone: 'warn' };
+  return statusLooks[status];
+}
 
 /** What each limit counts, in the order that screens show them. */
 export const measureWords: Record<Measure, { label: string; unit: string }> = {
@@ -77,10 +84,3 @@ export const passName = (pass: number): string =>
 /** `once`, `twice`, `3 times`. */
 export const timesOf = (times: number): string =>
   ['once', 'twice'][times - 1] ?? `${times.toLocaleString('en-US')} times`;
-
-/** `1 min 28 s` where `formatDuration` would round the seconds away. */
-export function formatSpan(ms: number): string {
-  const seconds = Math.round(ms / 1_000);
-  if (seconds < 60 || seconds >= 600 || seconds % 60 === 0) return formatDuration(ms);
-  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-}

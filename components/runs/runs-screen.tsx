@@ -79,7 +79,8 @@ export function RunsScreen({ kind }: { kind: RunKind }) {
         {choices.length > 0 && (
           <Select
             aria-label="Name"
-            className="h-7.5 max-w-44 truncate font-medium pointer-coarse:h-9 sm:max-w-64"
+            compact
+            className="max-w-44 truncate sm:max-w-64"
             value={name ?? ''}
             onChange={({ target }) => setParams({ name: target.value || null, cursor: null })}
           >

@@ -1,3 +1,4 @@
+import { Plus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { RunKind } from '@/lib/runs/types.ts';
 import { api } from '../data/api.ts';
@@ -21,7 +22,12 @@ export function StartRun({ kind, names, chosen }: StartRunProps) {
   const [name, json] = kind === 'workflow' ? ['Workflow', 'Input'] : ['Machine', 'Data'];
   return (
     <Dialog
-      trigger={<ActionButton>{title}</ActionButton>}
+      trigger={
+        <ActionButton>
+          <Plus />
+          {title}
+        </ActionButton>
+      }
       title={title}
       description={`It runs under its definition’s limits. A worker checks the ${json.toLowerCase()} before anything is spent.`}
     >

@@ -101,7 +101,8 @@ export function StateCard({ run, seq }: AtProps) {
       aside={
         <Select
           aria-label="View"
-          className="h-7 text-ink"
+          compact
+          className="text-ink"
           value={view}
           onChange={({ target }) => setView(target.value)}
         >

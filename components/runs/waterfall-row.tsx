@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
 import { createContext, type ReactNode, use } from 'react';
-import { formatTime, none } from '../ui/format.ts';
+import { blank } from '../ui/blank.tsx';
+import { formatSpan, formatTime, none } from '../ui/format.ts';
 import type { Tone } from '../ui/status.tsx';
-import { formatSpan } from './run.ts';
 
 /** The stretch of time that the waterfall's width stands for. What is still open lasts until `end`. */
 export const TimeScale = createContext({ start: 0, end: 0 });
@@ -82,13 +82,11 @@ export function WaterfallRow({
       <td className={clsx(cells.name, minor && 'pl-4.5')}>{children}</td>
       <td className={cells.timeline}>
         <div className="relative mr-1 flex h-4 items-center">
-          {bar('In all', span.from, span.to, 'bg-line')}
+          {bar('In all', span.from, span.to, 'bg-line-strong')}
           {span.startedAt && bar('Ran for', span.startedAt, span.finishedAt, fills[span.tone])}
         </div>
       </td>
-      <td className={cells.took}>
-        {took > 0 ? formatSpan(took) : <span className="text-muted">{none}</span>}
-      </td>
+      <td className={cells.took}>{took > 0 ? formatSpan(took) : blank}</td>
       <td className={clsx(cells.cost, (minor || cost === none) && 'text-muted')}>{cost}</td>
       <td className={clsx(cells.total, 'text-muted')}>{total}</td>
     </tr>

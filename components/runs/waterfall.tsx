@@ -9,6 +9,7 @@ import { useNow } from '../data/use-now.ts';
 import { Button } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { formatNumber, none } from '../ui/format.ts';
+import { PhaseLegend } from '../ui/phases.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { toneText } from '../ui/status.tsx';
 import { usePageHas } from '../ui/use-held.ts';
@@ -169,7 +170,7 @@ export function Waterfall(props: WaterfallProps) {
   return (
     <Card
       title={run.kind === 'workflow' ? 'Transitions' : 'History'}
-      aside={<span className="hidden @md:inline">grey is waiting, colour is running</span>}
+      aside={<PhaseLegend phases={['waiting', 'running']} />}
     >
       {run.lastSeq > pageSize && (
         <nav

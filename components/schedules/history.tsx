@@ -4,6 +4,7 @@ import type { ScheduleStatus, Tick } from '@/lib/schedules/types.ts';
 import type { Wire } from '../data/api.ts';
 import { jobPath, schedulePath, workflowPath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
+import { blank } from '../ui/blank.tsx';
 import { Card } from '../ui/card.tsx';
 import { formatDuration, none } from '../ui/format.ts';
 import { NameLink } from '../ui/name-link.tsx';
@@ -39,7 +40,7 @@ function Remark({ tick, timezone }: { tick: Wire<Tick>; timezone: string }) {
 function Started({ tick: { jobId, runId } }: { tick: Wire<Tick> }) {
   if (jobId) return <NameLink href={jobPath(jobId)} name={`Job #${jobId}`} />;
   if (runId) return <NameLink href={workflowPath(runId)} name={`Run #${runId}`} />;
-  return <span className="text-muted">{none}</span>;
+  return blank;
 }
 
 const columnsIn = (timezone: string): Column<Wire<Tick>>[] => [

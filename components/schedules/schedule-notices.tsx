@@ -1,13 +1,13 @@
 import type { ScheduleStatus } from '@/lib/schedules/types.ts';
 import type { Wire } from '../data/api.ts';
 import { jobPath, workflowPath } from '../data/paths.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { Note } from '../limits/override-notice.tsx';
 import { ButtonLink } from '../ui/button.tsx';
 import { Card } from '../ui/card.tsx';
 import { countOf, formatTime } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Code } from '../ui/states.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { formatInZone } from './ticks.tsx';
 
 interface Props {

@@ -1,17 +1,17 @@
 'use client';
 
-import type { ReactNode } from 'react';
 import type { ScheduleStatus } from '@/lib/schedules/types.ts';
 import type { Wire } from '../data/api.ts';
 import { jobsPath, schedulePath, withQuery } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { PauseFor, PauseToggle } from '../limits/pause.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Unavailable } from '../shell/unavailable.tsx';
 import { Card, CardPair } from '../ui/card.tsx';
+import { Fact, Facts } from '../ui/facts.tsx';
 import { NameLink } from '../ui/name-link.tsx';
 import { Code, Empty } from '../ui/states.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { History } from './history.tsx';
 import { RunNow } from './run-now.tsx';
 import { ScheduleNotices } from './schedule-notices.tsx';
@@ -21,28 +21,22 @@ interface Props {
   schedule: Wire<ScheduleStatus>;
 }
 
-const row = 'flex min-h-9 items-center gap-4 px-4 py-1.5';
-
 function Definition({ schedule: { description, cron, timezone, kind, target, overlap } }: Props) {
   const targetPath = kind === 'job' ? jobsPath({ name: target }) : withQuery('/workflows', { name: target });
-  const facts: [string, ReactNode][] = [
-    ['When', description],
-    ['Cron', <Code key="cron">{cron}</Code>],
-    ['Time zone', timezone],
-    [kind === 'job' ? 'Job' : 'Workflow', <NameLink key="target" href={targetPath} name={target} />],
-    ['Overlap', overlap === 'skip' ? 'Skips a tick while a run is unfinished' : 'Runs may overlap'],
-  ];
   return (
-    <Card title="Definition">
-      <dl className="divide-y">
-        {facts.map(([label, value]) => (
-          <div key={label} className={row}>
-            <dt className="w-18 shrink-0 text-muted">{label}</dt>
-            <dd className="wrap-anywhere min-w-0">{value}</dd>
-          </div>
-        ))}
-      </dl>
-    </Card>
+    <Facts>
+      <Fact label="When">{description}</Fact>
+      <Fact label="Cron">
+        <Code>{cron}</Code>
+      </Fact>
+      <Fact label="Time zone">{timezone}</Fact>
+      <Fact label={kind === 'job' ? 'Handler' : 'Workflow'}>
+        <NameLink href={targetPath} name={target} className="text-accent" />
+      </Fact>
+      <Fact label="Overlap">
+        {overlap === 'skip' ? 'Skips a tick while a run is unfinished' : 'Runs may overlap'}
+      </Fact>
+    </Facts>
   );
 }
 
@@ -54,7 +48,7 @@ function NextRuns({ schedule: { nextRuns, timezone } }: Props) {
       ) : (
         <ol className="divide-y">
           {nextRuns.map((at) => (
-            <li key={at} className={row}>
+            <li key={at} className="flex min-h-9 items-center gap-4 px-4 py-1.5">
               <time dateTime={at} className="min-w-36 shrink-0">
                 {formatInZone(at, timezone)}
               </time>

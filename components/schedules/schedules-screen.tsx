@@ -6,7 +6,6 @@ import type { ScheduleStatus } from '@/lib/schedules/types.ts';
 import type { Wire } from '../data/api.ts';
 import { schedulePath } from '../data/paths.ts';
 import { useLive } from '../data/use-live.ts';
-import { RelativeTime } from '../jobs/job-time.tsx';
 import { PauseToggle } from '../limits/pause.tsx';
 import { ScreenHeader } from '../shell/screen-header.tsx';
 import { Card } from '../ui/card.tsx';
@@ -16,6 +15,7 @@ import { Pager } from '../ui/pager.tsx';
 import { Code, Empty, Loaded } from '../ui/states.tsx';
 import { Status } from '../ui/status.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { RelativeTime } from '../ui/time.tsx';
 import { RunNow } from './run-now.tsx';
 import { TickStatus } from './ticks.tsx';
 

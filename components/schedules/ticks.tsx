@@ -1,31 +1,22 @@
 import { mostMissed, type Tick } from '@/lib/schedules/types.ts';
 import type { Wire } from '../data/api.ts';
+import { stateLooks } from '../jobs/job-states.ts';
+import { statusLooks } from '../runs/run.ts';
 import { countOf } from '../ui/format.ts';
 import { Status, type Tone } from '../ui/status.tsx';
 
-type Look = [label: string, tone: Tone];
-
-const outcomeLooks: Record<Tick['outcome'], Look> = {
-  fired: ['Fired', 'muted'],
-  skipped: ['Skipped', 'muted'],
-  failed: ['Not started', 'bad'],
-  requested: ['Asked for', 'warn'],
+const outcomeLooks: Record<Tick['outcome'], { label: string; tone: Tone }> = {
+  fired: { label: 'Fired', tone: 'muted' },
+  skipped: { label: 'Skipped', tone: 'muted' },
+  failed: { label: 'Not started', tone: 'bad' },
+  requested: { label: 'Asked for', tone: 'warn' },
 };
 
-const stateLooks: Record<NonNullable<Tick['state']>, Look> = {
-  scheduled: ['Retrying', 'warn'],
-  waiting: ['Waiting', 'warn'],
-  running: ['Running', 'accent'],
-  paused: ['Paused', 'muted'],
-  over_budget: ['Over budget', 'warn'],
-  completed: ['Completed', 'good'],
-  failed: ['Failed', 'bad'],
-  cancelled: ['Cancelled', 'muted'],
-};
+const looks = { ...statusLooks, ...stateLooks, scheduled: { label: 'Retrying', tone: 'warn' } } as const;
 
 /** How a tick went: where its job or run is now, or why it has none. */
 export function TickStatus({ tick: { outcome, state, error } }: { tick: Wire<Tick> }) {
-  const [label, tone] = state ? stateLooks[state] : outcomeLooks[outcome];
+  const { label, tone } = state ? looks[state] : outcomeLooks[outcome];
   return (
     <Status tone={tone} title={error ?? undefined}>
       {label}

@@ -1,11 +1,12 @@
 import { Menu, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { useState } from 'react';
+import { use, useState } from 'react';
+import { OpenPalette } from '../palette/palette.tsx';
 import { Button } from '../ui/button.tsx';
 import { Brand, Sidebar } from './sidebar.tsx';
 
 /** On a narrow screen the sidebar is a drawer behind this bar. */
-export function PhoneBar({ onFind }: { onFind: () => void }) {
+export function PhoneBar() {
   const [open, setOpen] = useState(false);
   return (
     <header className="sticky top-0 z-20 flex h-12 items-center gap-1.5 border-b bg-page px-1.5 md:hidden">
@@ -27,7 +28,13 @@ export function PhoneBar({ onFind }: { onFind: () => void }) {
         </Dialog.Portal>
       </Dialog.Root>
       <Brand />
-      <Button variant="quiet" size="icon" aria-label="Jump to…" className="ml-auto" onClick={onFind}>
+      <Button
+        variant="quiet"
+        size="icon"
+        aria-label="Find anything"
+        className="ml-auto"
+        onClick={use(OpenPalette)}
+      >
         <Search className="size-4.5!" />
       </Button>
     </header>

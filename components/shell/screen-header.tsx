@@ -1,6 +1,8 @@
 import { clsx } from 'clsx';
 import Link from 'next/link';
+import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { PaletteButton } from '../palette/palette.tsx';
 import { Freshness } from './freshness.tsx';
 
 interface ScreenHeaderProps {
@@ -35,16 +37,16 @@ export function ScreenHeader({ title, parent, status, children }: ScreenHeaderPr
         {status}
         <Freshness quiet={Boolean(status)} />
       </div>
-      {children && (
-        <div
-          className={clsx(
-            'flex max-w-full flex-wrap items-center gap-2',
-            parent && 'max-sm:w-full max-sm:*:grow',
-          )}
-        >
-          {children}
-        </div>
-      )}
+      <div
+        className={clsx(
+          'flex max-w-full flex-wrap items-center gap-2',
+          parent && 'max-sm:w-full max-sm:*:grow',
+          !children && 'max-md:hidden',
+        )}
+      >
+        <PaletteButton wide={usePathname() === '/'} />
+        {children}
+      </div>
     </div>
   );
 }

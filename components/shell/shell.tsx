@@ -5,7 +5,7 @@ import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, useState } from 'react';
 import { Toaster } from 'sonner';
 import type { Actor } from '@/lib/operations/operation.ts';
-import { Palette, PaletteButton } from '../palette/palette.tsx';
+import { Palette } from '../palette/palette.tsx';
 import { ActorContext } from './actor.tsx';
 import { PhoneBar } from './phone-bar.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -37,20 +37,16 @@ export function Shell({ actor, children }: { actor: Actor; children: ReactNode }
             Skip to content
           </a>
           <Palette>
-            {(openPalette) => (
-              <>
-                <aside className="fixed inset-y-0 left-0 hidden w-52 border-r md:block">
-                  <Sidebar finder={<PaletteButton onClick={openPalette} />} />
-                </aside>
-                <PhoneBar onFind={openPalette} />
-              </>
-            )}
+            <aside className="fixed inset-y-0 left-0 hidden w-52 border-r md:block">
+              <Sidebar />
+            </aside>
+            <PhoneBar />
+            <main id="screen" className="md:pl-52">
+              <div className="mx-auto flex max-w-420 flex-col gap-3.5 px-3 pt-3 pb-20 md:px-6 md:pt-4">
+                {children}
+              </div>
+            </main>
           </Palette>
-          <main id="screen" className="md:pl-52">
-            <div className="mx-auto flex max-w-420 flex-col gap-3.5 px-3 pt-3 pb-20 md:px-6 md:pt-4">
-              {children}
-            </div>
-          </main>
           <Toaster toastOptions={{ unstyled: true, classNames: toastClasses }} />
         </NuqsAdapter>
       </QueryClientProvider>

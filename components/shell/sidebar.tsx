@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
-import { type ReactNode, use } from 'react';
+import { use } from 'react';
 import type { Badges } from '@/lib/overview/types.ts';
 import { useLive } from '../data/use-live.ts';
 import { formatCompact } from '../ui/format.ts';
@@ -49,7 +49,7 @@ function ScreenLink({ screen, count, onClick }: { screen: Screen; count?: number
 }
 
 /** The screens, with a count beside those that need a look, and who is signed in. */
-export function Sidebar({ finder, onNavigate }: { finder?: ReactNode; onNavigate?: () => void }) {
+export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
   const { role } = use(ActorContext);
   const { data: counts } = useLive<Badges>('/badges', {}, { everyMs: 5_000, incidental: true });
   return (
@@ -57,7 +57,6 @@ export function Sidebar({ finder, onNavigate }: { finder?: ReactNode; onNavigate
       <div className="px-2.5 pt-4 pb-3.5">
         <Brand />
       </div>
-      {finder}
       <nav aria-label="Screens" className="-m-1 mb-1 flex flex-1 flex-col gap-4 overflow-y-auto p-1">
         {sectionsFor(role).map(({ heading, screens }) => (
           <div key={heading}>

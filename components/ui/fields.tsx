@@ -21,11 +21,19 @@ export function Input({ compact, className, ...props }: ComponentProps<'input'> 
   );
 }
 
-/** The platform's own menu, which is the best one on a phone, under Weir's look. */
-export function Select({ className, ...props }: ComponentProps<'select'>) {
+/** The platform's own menu, which is the best one on a phone, under Weir's look; a `compact` one sits among buttons. */
+export function Select({ compact, className, ...props }: ComponentProps<'select'> & { compact?: boolean }) {
   return (
     <span className="relative block">
-      <select className={clsx(inputFrame, 'w-full appearance-none pr-7 pl-2.5', className)} {...props} />
+      <select
+        className={clsx(
+          inputFrame,
+          compact ? 'h-7.5 font-medium pointer-coarse:h-9' : 'h-8.5',
+          'w-full appearance-none pr-7 pl-2.5',
+          className,
+        )}
+        {...props}
+      />
       <ChevronDown className="pointer-events-none absolute top-1/2 right-2 size-3.5 -translate-y-1/2 text-muted" />
     </span>
   );

@@ -74,3 +74,10 @@ export function formatTime(at: string | number, precision: 'minute' | 'second' =
 
 /** Keeps a right-to-left name from reordering the plain-text sentence around it, as `<bdi>` does in markup. */
 export const isolate = (name: string): string => `\u2068${name}\u2069`;
+
+/** `1 min 28 s` where `formatDuration` would round the seconds away. */
+export function formatSpan(ms: number): string {
+  const seconds = Math.round(ms / 1_000);
+  if (seconds < 60 || seconds >= 600 || seconds % 60 === 0) return formatDuration(ms);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}

@@ -1,6 +1,8 @@
 import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { formatNumber } from './format.ts';
+import { MeterBar, type MeterProps } from './meter.tsx';
 
 /** Five headline figures in one panel. */
 export function StatStrip({ children }: { children: ReactNode }) {
@@ -57,5 +59,27 @@ export function Stat({ label, value, unit, href, trend, children }: StatProps) {
         {children && <div className="flex h-5 items-center text-muted text-xs">{children}</div>}
       </dd>
     </div>
+  );
+}
+
+interface MeterStatProps extends Omit<MeterProps, 'limit'> {
+  label: string;
+  limit: number | null;
+  /** Said in place of the meter when there is no limit. */
+  unlimited?: string;
+}
+
+/** A headline figure against its limit. */
+export function MeterStat({ label, limit, unlimited = 'No limit', ...meter }: MeterStatProps) {
+  // A soft limit of zero only means that nothing is up.
+  const hasLimit = limit !== null && !(meter.soft && limit === 0);
+  return (
+    <Stat
+      label={label}
+      value={formatNumber(meter.used)}
+      unit={hasLimit ? `/ ${formatNumber(limit)}` : undefined}
+    >
+      {limit === null ? unlimited : <MeterBar limit={limit} {...meter} />}
+    </Stat>
   );
 }

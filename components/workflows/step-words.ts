@@ -33,7 +33,9 @@ function statusOf(run: Run, step: StepOutline, total: StepTotal | undefined): Om
   if (total.outcome === 'failed') return { tone: 'bad', status: 'Failed' };
   if (total.outcome === 'timed_out') return { tone: 'warn', status: 'Timed out' };
   if (total.outcome === 'cancelled') return { tone: 'muted', status: 'Cancelled' };
-  if (total.compensated) return { tone: 'muted', status: 'Compensated' };
+  if (total.compensation === 'running') return { tone: 'accent', status: 'Compensating' };
+  if (total.compensation === 'failed') return { tone: 'bad', status: 'Not compensated' };
+  if (total.compensation === 'completed') return { tone: 'muted', status: 'Compensated' };
   const times = total.passes > 1 ? ` ×${formatNumber(total.passes)}` : '';
   return { tone: 'good', status: `${step.kind === 'goto' ? 'Taken' : 'Completed'}${times}` };
 }

@@ -1,7 +1,8 @@
 import type { Page } from '@playwright/test';
 import { startOwnServer } from '../support/own-server.ts';
+import { fill } from './fill.ts';
 import { expect, rowOf, test } from './fixtures.ts';
-import { listScreens, open } from './pages.ts';
+import { addressOf, open, screens } from './pages.ts';
 import { startStack } from './stack.ts';
 
 test('rows hold still under the pointer, and new ones are offered', async ({ page, stack }) => {
@@ -113,9 +114,9 @@ test('a new install says what to type; an outage shows old figures with their ag
 test('while Postgres is stopped every screen keeps its data and says its age; then each recovers by itself', async ({
   context,
 }) => {
-  test.setTimeout(120_000);
+  test.setTimeout(180_000);
   const database = await startOwnServer();
-  const stack = await startStack({ workers: false, database });
+  const stack = await startStack({ database });
   const complaints: string[] = [];
   context.on('console', (line) => {
     if (['error', 'warning'].includes(line.type()) && !line.text().includes('503'))
@@ -123,12 +124,16 @@ test('while Postgres is stopped every screen keeps its data and says its age; th
   });
   context.on('weberror', (fault) => complaints.push(fault.error().message));
   try {
+    const fullest = await fill(stack);
+    await stack.stopWorkers();
     await stack.weir.enqueueMany('work', Array(37).fill({}), { queue: 'unserved' });
     await context.request.get(await stack.signInLink('admin'), { maxRedirects: 0 });
     const tabs = new Map<string, { tab: Page; text: string[] }>();
-    for (const path of listScreens) {
+    for (const path of screens) {
+      const list = tabs.get(path.split('/[')[0]!)?.tab;
+      const address = await addressOf(path, list, fullest);
       const tab = await context.newPage();
-      await open(tab, stack.origin + path);
+      await open(tab, stack.origin + address);
       tabs.set(path, { tab, text: await tab.locator('main :is(h2, th)').allTextContents() });
     }
 

@@ -29,15 +29,23 @@ export async function open(page: Page, path: string): Promise<void> {
   await expect(page.getByText(/^(This could not be loaded|No such \w+)$/)).toHaveCount(0);
 }
 
-/** Opens every screen in turn. One with an id or name is reached by the first link to it, unless it is `given`. */
+/** A screen's address. One with an id or name is that of the first link to it in its `list`, unless it is `given`. */
+export async function addressOf(
+  screen: string,
+  list: Page | undefined,
+  given: Record<string, string>,
+): Promise<string> {
+  if (given[screen] || !screen.includes('[')) return given[screen] ?? screen;
+  const link = list!.locator(`main a[href^="${screen.split('[')[0]}"]`).first();
+  return (await link.getAttribute('href', { timeout: 10_000 }))!;
+}
+
+/** Opens every screen in turn. */
 export async function* everyScreen(page: Page, given: Record<string, string> = {}, role = 'admin') {
   for (const screen of screens) {
     if (screen === '/access' && role !== 'admin') continue;
     // The list sorts just before the screens under it, and so is still open.
-    const link = page.locator(`main a[href^="${screen.split('[')[0]}"]`).first();
-    const path =
-      given[screen] ?? (screen.includes('[') ? await link.getAttribute('href', { timeout: 10_000 }) : screen);
-    await open(page, path!);
+    await open(page, await addressOf(screen, page, given));
     yield screen;
   }
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { defineMachine, defineWorkflow, PermanentError } from 'weir-queue';
 import { z } from 'zod';
 
@@ -62,6 +63,29 @@ const sprawl = defineWorkflow('sprawl', { input: z.object({ items: z.number() })
   .sleep('rest', 0)
   .goto('again', { to: 'rest' });
 
+/** Books two things at once and then cannot pay, until the label is fixed. Undoing waits for "LABEL-undo". */
+const trip = defineWorkflow('trip', { input: z.object({ label: z.string() }) })
+  .step('reserve', {
+    costUnits: 1,
+    run: () => ({ seat: '14C' }),
+    async compensate({ label }, { signal }) {
+      while (!existsSync(`${label}-undo.fixed`)) await sleep(20, undefined, { signal });
+    },
+  })
+  .parallel('book', {
+    hotel: { costUnits: 2, run: () => ({ room: 12 }) },
+    car: { costUnits: 3, run: () => ({ plate: 'B 42' }) },
+  })
+  .step('pay', {
+    run({ label }) {
+      if (!existsSync(`${label}.fixed`)) throw new PermanentError('The card was declined');
+    },
+  });
+
+/** Releases from "notify-removed" on lack its last step. */
+const approved = defineWorkflow('onboard').waitForSignal('approval');
+const onboard = existsSync('notify-removed.fixed') ? approved : approved.step('notify', { run() {} });
+
 const order = defineMachine('order', {
   initial: 'pending',
   maxCostUnits: 50,
@@ -83,6 +107,6 @@ const order = defineMachine('order', {
 
 /** The part of the config that the specs of runs use. */
 export const runDefinitions = {
-  workflows: [research, specialist, delegate, publish, sprawl],
+  workflows: [research, specialist, delegate, publish, sprawl, trip, onboard],
   machines: [order],
 };

@@ -1,12 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { expect, press, rowOf, test } from './fixtures.ts';
-
-const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
-const meter = (page: Page, label: string) => page.locator('dl > div').filter({ hasText: label });
-const heading = (page: Page) => page.getByRole('heading', { level: 1 }).locator('..');
-const transition = (page: Page, seq: number) =>
-  page.getByRole('row').filter({ has: page.locator('td:first-child', { hasText: new RegExp(`^${seq}$`) }) });
+import { heading, meter, region, transition } from './run-locators.ts';
 
 async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();

@@ -95,6 +95,7 @@ export async function startStack({ workers = true, dashboardArgs = [], ...option
       weir,
       sql: database.sql,
       stop,
+      stopWorkers: async () => supervisor?.stop(),
       stopDashboard: () => dashboard.stop(),
       async restartDashboard() {
         dashboard = await startDashboard(new URL(origin).port);

@@ -49,7 +49,7 @@ test('a job is enqueued by hand, says why it waits, and is run now', async ({ pa
   await page.goto('/jobs');
   await page.getByRole('button', { name: 'Enqueue a job' }).click();
   const form = page.getByRole('dialog');
-  await form.getByLabel('Name').fill('work');
+  await form.getByLabel('Handler').fill('work');
   await form.getByLabel('Input').fill('{ "label": "by hand" }');
   await form.getByText('Options').click();
   await form.getByLabel('Delay').fill(' 2h ');

@@ -10,7 +10,7 @@ type DetailRow = SummaryRow & Omit<RunDetail, 'hold' | 'waitingFor'> & { now: Da
 
 async function read(sql: Queryable, kind: RunKind, id: string, withState: boolean) {
   const [row] = await sql<DetailRow[]>`
-    select ${summaryColumns(sql)}, run.outline_id is not null as begun, run.paused, run.ending, run.missing,
+    select ${summaryColumns(sql)}, run.outline_id is not null as begun, run.paused, run.missing,
       run.error, run.queue, run.seq, run.needed, run.done, run.wake_at, now(),
       coalesce((run.position ->> 'last')::integer, 0) as last_seq,
       (select kind from weir.runs where id = (run.hold ->> 'ownerId')::bigint) as hold_owner_kind,

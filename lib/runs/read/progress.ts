@@ -30,7 +30,7 @@ function stepTotals(sql: Queryable, id: string) {
       select step, count(*) filter (where kind <> 'compensate')::integer as passes,
         count(*) filter (where outcome = 'timed_out')::integer as timeouts, sum(cost) as cost,
         max(seq) filter (where kind <> 'compensate') as seq,
-        max(seq) filter (where kind = 'compensate' and outcome = 'completed') as undone_seq
+        max(seq) filter (where kind = 'compensate') as undone_seq
       from weir.transitions
       where run_id = ${id} and kind not in ('start', 'rejected', 'rewind') group by step
     ), children as (
@@ -39,7 +39,9 @@ function stepTotals(sql: Queryable, id: string) {
       group by 1
     )
     select own.step, passes, timeouts, (own.cost + coalesce(children.cost, 0))::float8 as cost, own.seq,
-      latest.items, latest.outcome, (undone_seq > own.seq) is true as compensated
+      latest.items, latest.outcome,
+      (select coalesce(outcome, 'running') from weir.transitions
+        where run_id = ${id} and seq = undone_seq and undone_seq > own.seq) as compensation
     from own left join children using (step),
       lateral (select items, outcome from weir.transitions where run_id = ${id} and seq = own.seq offset 0) latest
     order by own.seq`;

@@ -56,7 +56,10 @@ export type SummaryRow = Omit<RunSummary, 'hold'> & { hold: Hold | null };
 /** The columns of a `SummaryRow`, from `weir.runs` named `run`. */
 export function summaryColumns(sql: Queryable): Fragment {
   return sql`
-    run.id, run.kind, run.name, run.status, run.step, run.parent_id, run.root_id,
+    run.id, run.kind, run.name, run.status, run.step, run.parent_id, run.root_id, run.ending,
+    run.status in ('running', 'waiting') and (run.missing is not null or run.outline_id is null and (
+      select true from weir.outlines where name = run.name and outline ->> 'kind' = run.kind limit 1
+    ) is null) as stuck,
     json_build_object(
       'transitions', json_build_object('used', run.transitions, 'limit', run.max_transitions),
       'forEachItems', json_build_object('used', run.for_each_items, 'limit', run.max_for_each_items),

@@ -28,6 +28,10 @@ export interface ExplainedHold extends Hold {
 /** A run as lists show it: no state and no stack. */
 export interface RunSummary extends RunRef {
   status: RunStatus;
+  /** Only a deploy can move it on: no worker has loaded its name, or the step or state that it needs is gone. */
+  stuck: boolean;
+  /** The status that it takes once its jobs have stopped and its compensations have run. */
+  ending: RunStatus | null;
   /** The step or the machine's state that it is in, or was in last. Null until it has begun. */
   step: string | null;
   parentId: string | null;
@@ -50,8 +54,6 @@ export interface RunDetail extends RunSummary {
   holdOwnerKind: RunKind | null;
   /** A held run may be paused as well. */
   paused: boolean;
-  /** The status that it takes once its jobs have stopped and its compensations have run. */
-  ending: RunStatus | null;
   /** A step or state that it needs and that the deployed definition lacks. */
   missing: string | null;
   error: RunError | null;
@@ -174,7 +176,8 @@ export interface StepTotal {
   seq: number;
   items: number;
   outcome: TransitionOutcome | null;
-  compensated: boolean;
+  /** How the undoing of its latest pass stands; null if none has begun. */
+  compensation: TransitionOutcome | 'running' | null;
 }
 
 /** How often a machine has gone from one state to another. */

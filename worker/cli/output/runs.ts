@@ -17,6 +17,8 @@ import { remark } from '../operate.ts';
 import { fields, sections, table } from './table.ts';
 import { firstLine, indented, printable, time } from './text.ts';
 
+const statusOf = ({ status, stuck }: RunSummary): string => (stuck ? 'stuck' : status);
+
 const took = (from: Date | null, to: Date | null) => from && to && ms(to.getTime() - from.getTime());
 const usage = ({ used, limit }: Budget[Measure]) =>
   limit === null ? figure(used) : `${figure(used)} / ${figure(limit)}`;
@@ -26,7 +28,7 @@ const flagOf = (limit: string) => `--${limit.replace(/[A-Z]/g, (letter) => `-${l
 export function runTable(runs: RunSummary[]): string {
   return table(runs, {
     id: (run) => run.id,
-    status: (run) => run.status,
+    status: statusOf,
     name: (run) => run.name,
     at: ({ id, hold, step }) => (hold?.runId === id ? hold.step : step),
     cost: (run) => usage(run.budget.costUnits),
@@ -51,7 +53,7 @@ function heading(run: RunDetail): string {
     fields({
       Run: run.id,
       Name: run.name,
-      Status: run.status,
+      Status: statusOf(run),
       [run.kind === 'workflow' ? 'Step' : 'State']: run.step,
       Why: run.hold?.message ?? run.waitingFor,
       'To go on': remedy(run),
@@ -83,7 +85,8 @@ export function runProgress(run: RunProgress): string {
     [run.kind === 'workflow' ? 'step' : 'state']: (total) => total.step,
     passes: (total) => figure(total.passes),
     cost: (total) => figure(total.cost),
-    latest: (total) => (total.compensated ? 'compensated' : (total.outcome ?? 'open')),
+    latest: ({ compensation, outcome }) =>
+      compensation ? `compensation ${compensation}` : (outcome ?? 'open'),
   });
   return sections(heading(run), run.steps.length > 0 && steps);
 }

@@ -1,5 +1,5 @@
 import { useNow } from '../data/use-now.ts';
-import { formatDuration, formatRelative, formatTime } from '../ui/format.ts';
+import { formatDuration, formatRelative, formatTime } from './format.ts';
 
 /** `12 s ago`, ticking, with the exact time on hover. */
 export function RelativeTime({ at, future = false }: { at: string; future?: boolean }) {
@@ -15,4 +15,16 @@ export function RelativeTime({ at, future = false }: { at: string; future?: bool
 /** The time since `since`, ticking. */
 export function Elapsed({ since }: { since: string }) {
   return formatDuration(useNow() - Date.parse(since));
+}
+
+/** A time, and how long ago that is. */
+export function Moment({ at, future }: { at: string; future?: boolean }) {
+  return (
+    <>
+      {formatTime(at, 'second')}{' '}
+      <span className="whitespace-nowrap text-muted">
+        · <RelativeTime at={at} future={future} />
+      </span>
+    </>
+  );
 }
