@@ -15,6 +15,7 @@ begin
       'uniqueKeys', json_object_agg(id, true) filter (where has_unique_key),
       'unprepared', json_object_agg(id, unprepared) filter (where unprepared is not null),
       'runIds', json_object_agg(id, run_id::text) filter (where run_id is not null),
+      'runs', weir.load_small_runs(array_agg(run_id) filter (where run_id is not null)),
       'traceparents', json_object_agg(id, traceparent) filter (where traceparent is not null)
     )
     from (select unnest(job_ids) as job_id from unnest(p_chains)) claimed,

@@ -16,6 +16,8 @@ begin
         max_started_workflows as "maxStartedWorkflows", fails_over_budget as "failsOverBudget",
         created_at + (deadline_ms + stopped_ms) * interval '1 millisecond' <= now() as overdue,
         wake_at <= now() as due,
+        needed = 0 and ending is null and not exists (select from weir.run_events where run_id = run.id offset 0)
+          as "inboxEmpty",
         case when parent_id is not null and (id in (select unnest(p_stateless))) is not true
           then weir.room_above(parent_id) end as above,
         case when (id in (select unnest(p_advancing))) is true then weir.load_inbox(run) end as inbox

@@ -45,7 +45,9 @@ export class Draft {
     readonly run: Snapshot,
   ) {
     const { version, phase, step, seq, needed, transitions, ending, error, missing, undoable } = run;
-    this.position = run.position ? structuredClone(run.position) : { last: 0, index: 0 };
+    this.position = run.position
+      ? { ...run.position, unwinding: run.position.unwinding && { ...run.position.unwinding } }
+      : { last: 0, index: 0 };
     this.row = {
       ...{ version, phase, step, seq, needed, transitions, ending, error, missing, undoable },
       position: this.position,

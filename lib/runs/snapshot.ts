@@ -124,13 +124,15 @@ export interface Snapshot extends Record<Measure, number>, Record<LimitName, num
   outlineId: string | null;
   hints: Hints | null;
   traceparent: string | null;
-  /** JSON. */
+  /** JSON. Null, whatever the type says, in a run that was loaded only for its place. */
   state: string;
   failsOverBudget: boolean | null;
   /** Whether its deadline, and its timer, have come. */
   overdue: boolean | null;
   due: boolean | null;
   above: Above | null;
+  /** Loading its inbox would add nothing. */
+  inboxEmpty: boolean;
   inbox: Inbox | null;
 }
 

@@ -166,8 +166,8 @@ test('a step that reruns after a cancel makes anew what was cancelled with it, a
     .poll(async () => (await weir.jobs.list({ name: 'mail', state: 'completed' })).items)
     .toHaveLength(1);
   await weir.workflows.cancel(id);
-  gate.open();
   await quiet();
+  gate.open();
   await weir.workflows.retry(id);
   const { budget } = await reaches(id, 'completed');
   await quiet();

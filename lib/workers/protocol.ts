@@ -1,6 +1,7 @@
 import type { Hints, ResolvedHints } from '../jobs/hints.ts';
 import type { AttemptOutcome, RecordedError } from '../jobs/types.ts';
 import type { EncodedMove } from '../runs/move.ts';
+import type { Snapshot } from '../runs/snapshot.ts';
 
 /** How a worker must treat a job; see `weir.job_mode`. */
 export type JobMode = 'run' | 'prepare' | 'apart' | 'alone';
@@ -80,6 +81,8 @@ export interface Claimed {
   /** By id, for the jobs that have one. */
   runIds: Record<number, string> | null;
   traceparents: Record<number, string> | null;
+  /** Those runs as they are now; see `weir.load_small_runs`. */
+  runs: Snapshot[] | null;
   /** The jobs that must free a unique key before they start. */
   uniqueKeys: Record<number, true> | null;
 }

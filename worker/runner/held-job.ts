@@ -1,4 +1,5 @@
 import type { Hints } from '../../lib/jobs/hints.ts';
+import type { Snapshot } from '../../lib/runs/snapshot.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import type { Channel, Claimed } from '../../lib/workers/protocol.ts';
 import type { MemorySample } from '../admission/memory-watch.ts';
@@ -22,6 +23,8 @@ export interface HeldJob {
   unprepared: Hints | undefined;
   /** The run that it is part of, or that pays for it. */
   runId: string | undefined;
+  /** That run as it was at the claim. */
+  run: Snapshot | undefined;
   traceparent: string | undefined;
   hasUniqueKey: boolean;
   /** Names its work when a retry may have to make the job anew. */
@@ -47,6 +50,8 @@ export interface HeldJob {
 /** Turns a claim into chains of jobs. */
 export function holdChains(claimed: Claimed, channel: Channel, handlers: Map<string, Handler>): HeldJob[][] {
   const now = monotonicMs();
+  const runs =
+    claimed.runs && new Map<string | undefined, Snapshot>(claimed.runs.map((run) => [run.id, run]));
   let index = -1;
   return claimed.chains.map(([queue, name, group, ids]) => {
     const handler = handlers.get(name) as Handler;
@@ -63,6 +68,7 @@ export function holdChains(claimed: Claimed, channel: Channel, handlers: Map<str
         crashes: claimed.crashes[index] as number,
         unprepared: claimed.unprepared?.[id],
         runId: claimed.runIds?.[id],
+        run: runs?.get(claimed.runIds?.[id]),
         traceparent: claimed.traceparents?.[id],
         identity: undefined,
         hasUniqueKey: claimed.uniqueKeys?.[id] === true,

@@ -14,7 +14,7 @@ import type { Undoing } from '../../lib/runs/unwind.ts';
 import { type BranchInput, subjectOf, type Work } from '../../lib/runs/work.ts';
 import { log } from '../log.ts';
 import type { HeldJob } from '../runner/held-job.ts';
-import { createLoader, type LoadRun } from './loader.ts';
+import { createLoader, type Depth, type LoadRun } from './loader.ts';
 import { type LogicFor, logicsOf } from './logics.ts';
 import { SharedStates } from './shared-states.ts';
 import { Sponsorship } from './sponsorship.ts';
@@ -61,7 +61,7 @@ export class RunDesk {
     // A rate limit counts from when the user's code is called, which is after the run has been read.
     held.checking = true;
     if (!role) {
-      const payer = await patiently(this.load(runId, 'place'));
+      const payer = await this.read(held, runId, 'place');
       if (payer && isCancelled(payer)) throw new Obsolete();
       clearToStart(held, payer);
       return { value: await this.sponsored(held, runId, ctx, () => job.run(input, ctx)) };
@@ -72,7 +72,7 @@ export class RunDesk {
     const key = `${runId}:${seq}`;
     held.identity = `run:${key}:${item}`;
     const shared = this.states.get(key);
-    const run = await patiently(this.load(runId, shared || role.as === 'compensation' ? 'place' : 'state'));
+    const run = await this.read(held, runId, shared || role.as === 'compensation' ? 'place' : 'state');
     const current =
       run?.seq === seq && !isOver(run.phase) && (run.ending === null || role.as === 'compensation');
     if (!current) throw new Obsolete();
@@ -117,7 +117,7 @@ export class RunDesk {
   }
 
   private async advance(held: HeldJob, runId: string, logicFor: LogicFor): Promise<Performed> {
-    let run = await patiently(this.load(runId, 'inbox'));
+    let run = await this.read(held, runId, 'inbox');
     if (!run) return { value: null };
     const rewind = run.inbox?.events?.some(({ kind }) => kind === 'retry') && run.position?.rewind;
     if (rewind) {
@@ -127,6 +127,13 @@ export class RunDesk {
     const move = await decide(await patiently(logicFor(run.outlineId)), run);
     const mover = { job: held.id, run: runId, root: run.rootId };
     return { value: null, report: () => encodeMove(mover, move) };
+  }
+
+  /** The job's run: as it came with the claim, if that says enough. */
+  private read({ run }: HeldJob, runId: string, depth: Depth): Promise<Snapshot | undefined> | Snapshot {
+    const enough =
+      run && (depth === 'place' || (run.state !== null && (depth === 'state' || run.inboxEmpty)));
+    return enough ? run : patiently(this.load(runId, depth));
   }
 
   /** Calls a handler whose `ctx.weir` spends the run's budget. */
