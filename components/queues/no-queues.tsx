@@ -4,8 +4,8 @@ import { Code, Empty } from '../ui/states.tsx';
 export function NoQueues() {
   return (
     <Empty title="No queues yet">
-      A queue appears when a job is enqueued to it, or when <Code>weir work</Code> starts with a config that
-      names it.
+      A queue appears when a job is enqueued to it, or when <Code>npx weir work</Code> starts with a config
+      that names it.
     </Empty>
   );
 }

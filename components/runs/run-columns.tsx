@@ -4,7 +4,7 @@ import { formatNumber, formatSpan, none } from '../ui/format.ts';
 import type { Column } from '../ui/table.tsx';
 import { RelativeTime } from '../ui/time.tsx';
 import { NearestMeasure, NearestMeter } from './limit-cell.tsx';
-import { heldStep, kindWords, type ListedRun } from './run.ts';
+import { heldStep, kindWords, type ListedRun, withoutStep } from './run.ts';
 import { RunLink, RunStatusLabel } from './run-link.tsx';
 
 /** How long a run took, or has taken so far. */
@@ -19,7 +19,9 @@ export function StepCell({ run }: { run: ListedRun }) {
   return (
     <span title={run.lastError ?? step ?? undefined} className={step === null ? 'text-muted' : undefined}>
       <bdi>{step ?? none}</bdi>{' '}
-      {run.status === 'failed' && <bdi className="font-mono text-bad text-xs">{run.lastError}</bdi>}
+      {run.status === 'failed' && (
+        <bdi className="font-mono text-bad text-xs">{run.lastError && withoutStep(run.lastError, step)}</bdi>
+      )}
     </span>
   );
 }

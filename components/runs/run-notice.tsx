@@ -54,7 +54,10 @@ function Wait({ run, sentence }: { run: Run; sentence: string }) {
   const obstacle = jobId !== null && data && !unremarkable.includes(data.reason) && data.message;
   return (
     <Card label="What it waits for" className={run.stuck ? 'border-warn' : undefined}>
-      <Notice {...lookOf(run)} actions={obstacle && <ButtonLink href={jobPath(jobId)}>Open job</ButtonLink>}>
+      <Notice
+        {...(run.ending ? { tone: 'accent', label: 'Compensating' } : lookOf(run))}
+        actions={obstacle && <ButtonLink href={jobPath(jobId)}>Open job</ButtonLink>}
+      >
         {sentence}{' '}
         {obstacle && (
           <span className="text-muted">

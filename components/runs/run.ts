@@ -84,3 +84,7 @@ export const passName = (pass: number): string =>
 /** `once`, `twice`, `3 times`. */
 export const timesOf = (times: number): string =>
   ['once', 'twice'][times - 1] ?? `${times.toLocaleString('en-US')} times`;
+
+/** A step's error, for where its name already stands beside it. */
+export const withoutStep = (message: string, step: string | null): string =>
+  message.replace(`"${step}" failed: `, '');

@@ -54,7 +54,7 @@ function NoRuns({ kind, filtered, defined }: { kind: RunKind; filtered: boolean;
   return (
     <Empty title={`No ${kind}s yet`}>
       Write one with <Code>{kind === 'workflow' ? 'defineWorkflow' : 'defineMachine'}</Code>, list it under{' '}
-      <Code>{`${kind}s`}</Code> in your config, and run <Code>weir dev</Code>.
+      <Code>{`${kind}s`}</Code> in your config, and run <Code>npx weir work</Code>.
     </Empty>
   );
 }

@@ -2,7 +2,7 @@ import type { Transition } from '@/lib/runs/read/types.ts';
 import type { Wire } from '../data/api.ts';
 import { countOf, isolate } from '../ui/format.ts';
 import type { Tone } from '../ui/status.tsx';
-import { passName } from './run.ts';
+import { passName, withoutStep } from './run.ts';
 
 /** How the waterfall words a transition: what it is, what else to know, and what went wrong. */
 export interface TransitionWords {
@@ -47,8 +47,7 @@ function troubleOf({
   failures,
 }: Wire<Transition>): TransitionWords['trouble'] {
   if (kind === 'rejected') return { text: reason ? `rejected: ${reason}` : 'rejected', tone: 'warn' };
-  if (outcome === 'failed')
-    return { text: error?.message.replace(`"${step}" failed: `, '') || 'failed', tone: 'bad' };
+  if (outcome === 'failed') return { text: withoutStep(error?.message ?? '', step) || 'failed', tone: 'bad' };
   if (outcome === 'cancelled') return { text: 'cancelled', tone: 'muted' };
   if (outcome === 'timed_out' && kind !== 'state') {
     return { text: to === undefined ? 'timed out' : `timed out, goes to ${isolate(to)}`, tone: 'warn' };

@@ -114,7 +114,7 @@ export function SchedulesScreen() {
               empty={
                 <Empty title="No schedules yet">
                   Add <Code>{"schedules: { nightly: { cron: '30 2 * * *', job: report } }"}</Code> to the
-                  config, then start <Code>weir work</Code>.
+                  config, then start <Code>npx weir work</Code>.
                 </Empty>
               }
             />

@@ -36,7 +36,7 @@ function statusOf(run: Run, step: StepOutline, total: StepTotal | undefined): Om
   if (total.compensation === 'running') return { tone: 'accent', status: 'Compensating' };
   if (total.compensation === 'failed') return { tone: 'bad', status: 'Not compensated' };
   if (total.compensation === 'completed') return { tone: 'muted', status: 'Compensated' };
-  const times = total.passes > 1 ? ` ×${formatNumber(total.passes)}` : '';
+  const times = total.completions > 1 ? ` ×${formatNumber(total.completions)}` : '';
   return { tone: 'good', status: `${step.kind === 'goto' ? 'Taken' : 'Completed'}${times}` };
 }
 

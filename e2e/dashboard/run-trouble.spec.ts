@@ -21,7 +21,7 @@ test('a failed run shows its parallel step, what is being undone, and where a re
   await press(page, 'Retry');
   await expect(heading(page)).toContainText('Completed');
   await expect(transition(page, 5)).toContainText(/retry goes back to .reserve/);
-  await expect(region(page, 'Steps')).not.toContainText('Compensated');
+  await expect(region(page, 'Steps')).toContainText(/reserve\s*Completed ×2.*pay\s*Completed 2 cost/);
 });
 
 test('a run whose name no worker knows is stuck, in its list and on its screen', async ({ page, stack }) => {

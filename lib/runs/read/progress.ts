@@ -28,6 +28,7 @@ function stepTotals(sql: Queryable, id: string) {
   return sql<StepTotal[]>`
     with own as (
       select step, count(*) filter (where kind <> 'compensate')::integer as passes,
+        count(*) filter (where kind <> 'compensate' and outcome = 'completed')::integer as completions,
         count(*) filter (where outcome = 'timed_out')::integer as timeouts, sum(cost) as cost,
         max(seq) filter (where kind <> 'compensate') as seq,
         max(seq) filter (where kind = 'compensate') as undone_seq
@@ -38,7 +39,8 @@ function stepTotals(sql: Queryable, id: string) {
       from (select parent_seq, sum(cost_units) as cost from weir.runs where parent_id = ${id} group by 1) started
       group by 1
     )
-    select own.step, passes, timeouts, (own.cost + coalesce(children.cost, 0))::float8 as cost, own.seq,
+    select own.step, passes, completions, timeouts,
+      (own.cost + coalesce(children.cost, 0))::float8 as cost, own.seq,
       latest.items, latest.outcome,
       (select coalesce(outcome, 'running') from weir.transitions
         where run_id = ${id} and seq = undone_seq and undone_seq > own.seq) as compensation

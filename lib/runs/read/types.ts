@@ -169,6 +169,8 @@ export interface BranchPage extends Page<Branch> {
 export interface StepTotal {
   step: string;
   passes: number;
+  /** The passes that completed. */
+  completions: number;
   timeouts: number;
   /** Children included. */
   cost: number;
