@@ -7,7 +7,8 @@ test('a batch with failures is found, inspected and retried until it succeeds', 
   const { id } = await stack.weir.enqueueBatch('sync-invoice', inputs, { name, onSuccess: 'work' });
   await stack.weir.enqueueBatch('work', [{}], { name: 'Another' });
 
-  await page.goto('/batches');
+  await page.goto('/');
+  await page.getByRole('link', { name: 'Batches', exact: true }).click();
   await expect(rowOf(page, 'Another')).toContainText('Completed');
   await page.getByRole('combobox', { name: 'Status' }).selectOption('Failed');
   await page.getByRole('searchbox', { name: 'Search batches' }).fill('may');

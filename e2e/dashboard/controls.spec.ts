@@ -34,9 +34,10 @@ test('workers obey a lowered budget within 2 s', async ({ page, stack }) => {
   await expect.poll(() => startsAfter(stack, 'budget', deadline).length, often).toBeGreaterThan(10);
   expect(mostAtOnce(stack.events('budget'), deadline)).toBe(2);
   await expect(rowOf(page, 'providers')).toContainText('/ 4');
-  await expect(page.getByRole('region', { name: 'Jobs per minute' })).toContainText(
-    'providers budget 12 → 4',
-  );
+  const chart = page.getByRole('region', { name: 'Jobs per minute' });
+  await expect(chart).toContainText('providers budget 12 → 4');
+  await chart.hover();
+  await expect(chart.getByRole('status')).toContainText(/Completed.*Failed attempts/);
 });
 
 test('workers obey a pause and a resume within 2 s', async ({ page, stack }) => {

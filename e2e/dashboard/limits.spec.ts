@@ -81,7 +81,8 @@ test('a group shows who holds its budget and who waits, and why', async ({ page,
   await stack.weir.groups.pause('a-long-line');
   await stack.weir.enqueueMany('work', [{}, {}], { concurrencyGroup: 'a-long-line' });
 
-  await page.goto('/groups');
+  await page.goto('/');
+  await page.getByRole('link', { name: 'Groups', exact: true }).click();
   await page.getByLabel('Order').selectOption('Busiest first');
   await expect(page.getByRole('row')).toHaveText([/Group/, /tenant:acme/, /a-long-line/]);
   await page.getByRole('searchbox').fill('tenant:ac');
