@@ -39,3 +39,7 @@ alter table weir.runs set (fillfactor = 70);
 alter table weir.lane_summary set unlogged, alter bundles set storage external, alter longest set storage external;
 alter table weir.group_pages set unlogged,
   alter names set storage external, alter lowered set storage external;
+
+-- These have no primary key. Under a publication of all tables, Postgres would refuse to delete from them.
+alter table weir.counts replica identity full;
+alter table weir.wakeups replica identity full;
