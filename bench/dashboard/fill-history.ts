@@ -1,5 +1,6 @@
-import type { Sql } from '../../dist/lib/db/connect.js';
+import type { Queryable, Sql } from '../../dist/lib/db/connect.js';
 import { tiers } from '../../dist/lib/metrics/tiers.js';
+import { load } from './load.ts';
 import type { Sizes } from './sizes.ts';
 import { handlers, queues } from './weir.config.ts';
 
@@ -11,7 +12,12 @@ function tallyOf(runs: number): string {
 }
 
 /** Fills every tier of the metrics for as long as it is kept, and the audit log. */
-export async function fillHistory(sql: Sql, { completed, groups, audit }: Sizes): Promise<void> {
+export async function fillHistory(sql: Sql, sizes: Sizes): Promise<void> {
+  await load(sql, 'rollups', (tx) => fillMetrics(tx, sizes));
+  await fillAudit(sql, sizes);
+}
+
+async function fillMetrics(sql: Queryable, { completed, groups }: Sizes): Promise<void> {
   const perSecond = completed / (6 * 86_400);
   for (const { step, keep } of tiers) {
     const buckets = sql`(
@@ -40,7 +46,9 @@ export async function fillHistory(sql: Sql, { completed, groups, audit }: Sizes)
           union all select 'group', 'tenant:' || generate_series(0, ${Math.min(groups, 200) - 1}::int)) sampled`,
     ]);
   }
+}
 
+async function fillAudit(sql: Sql, { groups, audit }: Sizes): Promise<void> {
   await sql`
     insert into weir.audit (at, actor, role, action, kind, target, summary, before, after)
     select now() - interval '300 days' * (1 - n::float8 / ${audit}), 'operator' || n % 12 || '@example.com', 'operator',

@@ -1,5 +1,6 @@
 import type { Queryable, Sql } from '../../dist/lib/db/connect.js';
 import { foldCauses } from '../../dist/lib/failures/fold.js';
+import { load } from './load.ts';
 import type { Sizes } from './sizes.ts';
 import { handlers, queues } from './weir.config.ts';
 
@@ -30,21 +31,6 @@ function insertBodies(sql: Queryable, jobs: ReturnType<typeof numbered>, delay =
       case when id % 100003 = 7 then '{rare}'::text[] when id % 10 = 1 then '{import}' end,
       ('{"order":' || id || ',"customer":{"id":' || id % 5000 || ',"plan":"team"},"token":"secret"}')::json
     from ${jobs}`;
-}
-
-/** Loads an empty table without its indexes and triggers, which is many times as fast, and unlogged. */
-function load(sql: Sql, table: string, insert: (tx: Queryable) => Promise<unknown>) {
-  return sql.begin(async (tx) => {
-    const indexes = await tx<{ name: string; definition: string }[]>`
-      select indexrelid::regclass::text as name, pg_get_indexdef(indexrelid) as definition
-      from pg_index where indrelid = ${`weir.${table}`}::text::regclass and not indisprimary`;
-    await tx`set local session_replication_role = replica`;
-    await tx`set local maintenance_work_mem = '256MB'`;
-    await tx`truncate weir.${tx(table)}`;
-    for (const { name } of indexes) await tx.unsafe(`drop index ${name}`);
-    await insert(tx);
-    for (const { definition } of indexes) await tx.unsafe(definition);
-  });
 }
 
 /** Fills an empty database with completed jobs. */

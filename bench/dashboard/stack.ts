@@ -46,9 +46,17 @@ export async function startStack(sizes: Sizes, defer: (stop: () => Promise<unkno
 
   await migrate(sql);
   await step('Completed jobs', () => fillCompleted(sql, sizes));
-  await step('Other jobs', () => fillOthers(sql, sizes));
-  await step('Metrics and audit log', () => fillHistory(sql, sizes));
-  await step('Vacuum', () => sql`vacuum (analyze)`);
+  await Promise.all([
+    step('Other jobs', () => fillOthers(sql, sizes)),
+    step('Metrics and audit log, meanwhile', async () => {
+      await fillHistory(sql, sizes);
+      await sql`vacuum weir.rollups`;
+    }),
+  ]);
+  await step('Vacuum', async () => {
+    await Promise.all([sql`vacuum weir.jobs`, sql`vacuum weir.finished`]);
+    await sql`vacuum (analyze)`;
+  });
   const workers = start('work', '--config', join(import.meta.dirname, 'weir.config.ts'));
   await until('the workers', async () => {
     workers();

@@ -3,18 +3,26 @@ import type { Request } from './requests.ts';
 import type { Stack } from './stack.ts';
 import { empty } from './weir.config.ts';
 
+/** The default interval of `useLive`. */
+const liveMs = 1000;
+
 /** Ten screens, as the requests that each polls and the pause after each answer. All poll the sidebar's too. */
 const tabs: Record<string, number>[] = [
-  { '/overview': 1000, '/metrics?range=15m': 1500, '/workflows/nearest': 1000 },
-  { '/overview': 1000, '/metrics?range=15m': 1500, '/metrics?range=24h': 15_000, '/workflows/nearest': 1000 },
-  { '/queues': 1000 },
-  { '/queues/:name': 1000, '/metrics?range=1h&queue=providers': 1500 },
-  { '/groups': 1000 },
-  { '/pools': 1000 },
-  { '/jobs?state=completed': 1000, '/jobs/counts': 1000, '/bulk-actions?status=current': 1000 },
-  { '/jobs/:id': 1000, '/jobs/:id/explain': 1000 },
-  { '/failures?range=15m': 1500, '/bulk-actions?status=current': 1000 },
-  { '/workflows': 1000, '/workflows/counts': 1000 },
+  { '/overview': liveMs, '/metrics?range=15m': 1500, '/workflows/nearest': liveMs },
+  {
+    '/overview': liveMs,
+    '/metrics?range=15m': 1500,
+    '/metrics?range=24h': 15_000,
+    '/workflows/nearest': liveMs,
+  },
+  { '/queues': liveMs },
+  { '/queues/:name': liveMs, '/metrics?range=1h&queue=providers': 1500 },
+  { '/groups': liveMs },
+  { '/pools': liveMs },
+  { '/jobs?state=completed': liveMs, '/jobs/counts': liveMs, '/bulk-actions?status=current': liveMs },
+  { '/jobs/:id': liveMs, '/jobs/:id/explain': liveMs },
+  { '/failures?range=15m': 1500, '/bulk-actions?status=current': liveMs },
+  { '/workflows': liveMs, '/workflows/counts': liveMs },
 ];
 
 /** Polls as the ten tabs would, out of step with each other. A poll whose turn comes while `isOpen` is false is not sent. */
@@ -39,7 +47,7 @@ async function poll({ send }: Stack, requests: Request[], isOpen: () => boolean,
 const round = [false, true, true, false];
 
 /** As long as most polls' interval, so that each slice holds the same requests. */
-const sliceMs = 1000;
+const sliceMs = liveMs;
 
 /** Left out at the start of each slice, while the requests of the one before are answered. */
 const settleMs = 100;

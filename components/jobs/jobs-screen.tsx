@@ -18,6 +18,8 @@ import { JobsTable } from './jobs-table.tsx';
 import { type JobsFilter, jobsParams } from './search-params.ts';
 import { StateTabs } from './state-tabs.tsx';
 
+const byState = ({ waitingAgeMs: _, ...states }: JobCounts) => states;
+
 /** Jobs by state, filtered and paged. */
 export function JobsScreen() {
   const [{ cursor, ...filter }, setParams] = useQueryStates(jobsParams, { history: 'push' });
@@ -37,7 +39,11 @@ export function JobsScreen() {
         <EnqueueJob name={name} />
       </ScreenHeader>
       <BulkProgress />
-      <StateTabs current={state} counts={counts.data} onChange={(next) => narrow({ state: next })} />
+      <StateTabs
+        current={state}
+        counts={counts.data && byState(counts.data)}
+        onChange={(next) => narrow({ state: next })}
+      />
       <WaitingAgeNote of={counts.data} />
       <JobFilters filter={filter} onChange={narrow}>
         <BulkButtons

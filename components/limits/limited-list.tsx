@@ -44,7 +44,7 @@ export function LimitedList<Status extends GroupStatus>({ scope, columns, empty 
       <ScreenHeader title={title}>
         <Select
           aria-label="Order"
-          className="h-7.5 pointer-coarse:h-9"
+          compact
           value={order}
           onChange={(event) => setParams({ order: event.target.value as typeof order, cursor: null })}
         >

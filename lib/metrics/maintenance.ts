@@ -1,5 +1,6 @@
+import type { Fragment } from 'postgres';
 import { groupBacklogs, laneRows, summedLanes } from '../backlog/lanes.ts';
-import { refreshSummary } from '../backlog/summarise.ts';
+import { refreshSummary, summaryIsDue } from '../backlog/summarise.ts';
 import type { Sql } from '../db/connect.ts';
 import { planForReads } from '../operations/snapshot.ts';
 import { foldFlushes } from './fold.ts';
@@ -16,7 +17,13 @@ const rowsPerPrune = 10_000;
 
 /** Records the backlog and the cost in use: in all, by queue, and for the groups that matter most. */
 export async function sampleGauges(sql: Sql): Promise<void> {
+  // Asking within the sample spares a small system a statement.
+  if (await sampleIf(sql, sql`not ${summaryIsDue(sql, summaryAheadMs)}`)) return;
   await refreshSummary(sql, summaryAheadMs);
+  await sampleIf(sql, sql`true`);
+}
+
+async function sampleIf(sql: Sql, condition: Fragment): Promise<boolean> {
   const sample = sql`
     with running as materialized (select queue, group_name, cost from weir.running),
     queues as (
@@ -36,6 +43,7 @@ export async function sampleGauges(sql: Sql): Promise<void> {
     select scope, name, step, to_timestamp(floor(extract(epoch from now()) / step) * step), now(), 1,
       (select (count(*) = ${sampledBacklogs})::int from longest), coalesce(waiting, 0), coalesce(cost, 0)
     from sample, unnest(${tiers.map((tier) => tier.step)}::int[]) as step
+    where (select ${condition})
     order by scope, name, step
     on conflict (scope, name, step, bucket) do update set
       sampled_at = excluded.sampled_at,
@@ -43,7 +51,8 @@ export async function sampleGauges(sql: Sql): Promise<void> {
       partial_samples = g.partial_samples + excluded.partial_samples,
       waiting = g.waiting + excluded.waiting,
       cost_in_use = g.cost_in_use + excluded.cost_in_use`;
-  await sql.batch([planForReads(sql), sample]);
+  const [, { count }] = await sql.batch([planForReads(sql), sample]);
+  return count > 0;
 }
 
 /** Merges workers' flushes into the rollups and drops expired buckets, in bounded batches. */
