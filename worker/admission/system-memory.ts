@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { type Cgroup, findCgroup } from './find-cgroup.ts';
+import { type Cgroup, findCgroup, read } from './find-cgroup.ts';
 
 /** The memory of a container or host. Swap does not count. */
 export interface SystemMemory {
@@ -93,12 +91,3 @@ const isLimit = (bytes: number) => Number.isSafeInteger(bytes);
 const isWhole = ({ totalBytes, freeBytes }: SystemMemory) => totalBytes > 0 && freeBytes >= 0;
 const figure = (folder: string, file: string) => Number.parseInt(read(folder, file), 10);
 const field = (text: string, key: string) => Number(new RegExp(`^${key} +(\\d+)`, 'm').exec(text)?.[1]);
-
-/** Files are missing in the root cgroup, where the memory controller is off, and on other systems. */
-function read(folder: string, file: string): string {
-  try {
-    return readFileSync(join(folder, file), 'utf8');
-  } catch {
-    return '';
-  }
-}

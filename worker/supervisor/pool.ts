@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import type { Config } from '../../lib/config/define.ts';
 import type { Sql } from '../../lib/db/connect.ts';
 import { reserveConnections } from '../../lib/pools/connections.ts';
@@ -8,6 +7,7 @@ import { planSlots } from '../../lib/pools/plan.ts';
 import { resolveTuning } from '../../lib/pools/settings.ts';
 import type { HostState } from '../../lib/pools/types.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
+import { countCores } from '../admission/cores.ts';
 import { log } from '../log.ts';
 import { type Loop, repeat } from '../repeat.ts';
 import { handlersOf } from '../runner/handlers.ts';
@@ -26,6 +26,7 @@ const idleLookMs = 1000;
 
 /** Sizes one pool on this host and shares out its slots. Each look reads, decides, acts and publishes. */
 export class Pool {
+  private readonly cores = countCores();
   private readonly handlers: string[];
   private readonly journal: Journal;
   private readonly sizer: Sizer;
@@ -151,7 +152,7 @@ export class Pool {
   ): Promise<Omit<HostState, 'restarting' | 'startError'>> {
     const { config, flags } = this.chosen;
     const { concurrency, memoryLimitBytes } = config;
-    const cores = availableParallelism();
+    const { cores } = this;
     const tuning = resolveTuning([load.defaults ?? config, flags, load.override], cores);
     const queues = queueLoads(load, before);
     const { why, ...sizing } = await this.sizer.decide({
