@@ -4,8 +4,9 @@ import { optionsObject } from '../config/validate.ts';
 import { underAdmissionLock } from '../db/connect.ts';
 import { runOn } from '../db/statement.ts';
 import { WeirError } from '../errors.ts';
-import { type Enqueued, storedInputLimit } from '../jobs/enqueue.ts';
+import type { Enqueued } from '../jobs/enqueue.ts';
 import { jobNameSchema } from '../jobs/hints.ts';
+import { readInputLimit } from '../jobs/input-limit.ts';
 import { defineOperation, type OperationContext } from '../operations/operation.ts';
 import { onlyRow } from '../operations/snapshot.ts';
 import { counted } from '../operations/wording.ts';
@@ -84,7 +85,7 @@ const enqueue = defineOperation({
     options: z.record(z.string(), z.unknown(), 'must be an object').optional(),
   }),
   async run(context, { job, inputs, options = {} }): Promise<Enqueued> {
-    const encoded = await encodeBatch(job, inputs, options, await storedInputLimit(context.sql));
+    const encoded = await encodeBatch(job, inputs, options, await readInputLimit(context.sql));
     return context.sql.begin('isolation level read committed', async (tx) => {
       const batch = await storeBatch(encoded, runOn(tx));
       if (!batch.created) return batch;

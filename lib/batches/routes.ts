@@ -4,13 +4,7 @@ import { batchOperations as batches } from './operations.ts';
 /** The API of batches. */
 export const batchRoutes: Route[] = [
   { method: 'GET', path: '/batches', operation: batches.list },
-  {
-    method: 'POST',
-    path: '/batches',
-    operation: batches.enqueue,
-    status: 201,
-    maxBodyBytes: 16 * 1024 * 1024,
-  },
+  { method: 'POST', path: '/batches', operation: batches.enqueue, status: 201, carries: 'inputs' },
   { method: 'GET', path: '/batches/:id', operation: batches.get },
   { method: 'GET', path: '/batches/:id/jobs', operation: batches.jobs },
   { method: 'POST', path: '/batches/:id/cancel', operation: batches.cancel },

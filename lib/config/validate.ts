@@ -21,7 +21,7 @@ export function optionsObject<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
-        ? `has no option ${issue.keys.map(show).join(' or ')}. Its options are ${Object.keys(shape).join(', ')}`
+        ? `has no option ${issue.keys.slice(0, 5).map(show).join(' or ')}. Its options are ${Object.keys(shape).join(', ')}`
         : 'must be an object',
   });
 }

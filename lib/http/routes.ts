@@ -22,7 +22,8 @@ export interface Route extends Endpoint {
   input?: (fields: Record<string, unknown>) => unknown;
   /** The status of success, if not 200. */
   status?: number;
-  maxBodyBytes?: number;
+  /** What the body holds, if it may be large. The configured limit on that then decides how large. */
+  carries?: 'input' | 'inputs' | 'result';
 }
 
 const me = defineOperation({
@@ -33,8 +34,6 @@ const me = defineOperation({
 });
 
 const { jobs, pools } = operations;
-/** For bodies that carry jobs' inputs. */
-const maxBodyBytes = 16 * 1024 * 1024;
 const asFilter = (filter: unknown) => ({ filter });
 
 function limitRoutes(scope: 'queues' | 'groups'): Route[] {
@@ -59,8 +58,8 @@ export const routes: Route[] = [
   { method: 'GET', path: '/audit/facets', operation: operations.audit.facets },
 
   { method: 'GET', path: '/jobs', operation: jobs.list },
-  { method: 'POST', path: '/jobs', operation: jobs.enqueue, status: 201, maxBodyBytes },
-  { method: 'POST', path: '/jobs/many', operation: jobs.enqueueMany, status: 201, maxBodyBytes },
+  { method: 'POST', path: '/jobs', operation: jobs.enqueue, status: 201, carries: 'input' },
+  { method: 'POST', path: '/jobs/many', operation: jobs.enqueueMany, status: 201, carries: 'inputs' },
   { method: 'GET', path: '/jobs/suggestions', operation: jobs.suggestions },
   { method: 'GET', path: '/jobs/counts', operation: jobs.counts },
   { method: 'GET', path: '/jobs/names', operation: jobs.names },
@@ -70,7 +69,7 @@ export const routes: Route[] = [
   { method: 'GET', path: '/jobs/:id', operation: jobs.get },
   { method: 'DELETE', path: '/jobs/:id', operation: jobs.delete },
   { method: 'GET', path: '/jobs/:id/explain', operation: jobs.explain },
-  { method: 'POST', path: '/jobs/:id/edit', operation: jobs.edit, maxBodyBytes },
+  { method: 'POST', path: '/jobs/:id/edit', operation: jobs.edit, carries: 'input' },
   { method: 'POST', path: '/jobs/:id/retry', operation: jobs.retry },
   { method: 'POST', path: '/jobs/:id/cancel', operation: jobs.cancel },
 

@@ -2,16 +2,9 @@ import type { Queryable } from '../db/connect.ts';
 import { runOn } from '../db/statement.ts';
 import { createEncoder, type JobSettings } from './enqueue-encode.ts';
 import { type Enqueued, jobWrite, readEnqueued } from './enqueue-statement.ts';
-import { defaultMaxBytes } from './json.ts';
+import { readInputLimit } from './input-limit.ts';
 
 export type { Enqueued };
-
-/** The input limit that the workers have stored, for callers that have no config. */
-export async function storedInputLimit(sql: Queryable): Promise<number> {
-  const [release] = await sql<{ maxBytes: number | null }[]>`
-    select (settings ->> 'maxInputBytes')::int as max_bytes from weir.releases where current`;
-  return release?.maxBytes ?? defaultMaxBytes;
-}
 
 /**
  * Enqueues a job for a caller that has no config.
@@ -23,6 +16,6 @@ export async function enqueueByName(
   input: unknown,
   options: JobSettings | Record<string, unknown> = {},
 ): Promise<Enqueued> {
-  const encode = createEncoder(name, options, await storedInputLimit(sql));
+  const encode = createEncoder(name, options, await readInputLimit(sql));
   return readEnqueued(await runOn(sql)(jobWrite.statement([await encode(input)])));
 }

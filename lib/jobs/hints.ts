@@ -57,6 +57,14 @@ export const jobNameSchema = nameSchema.refine(
   "must not end in ':failed', which is kept for failed hooks",
 );
 
+const maxTags = 32;
+
+// Zod checks every item before the length, and keeps an issue for each.
+const tagsSchema = z.preprocess(
+  (tags: string[]) => (Array.isArray(tags) && tags.length > maxTags ? tags.slice(0, maxTags + 1) : tags),
+  z.array(nameSchema, 'must be an array of strings').max(maxTags, `must hold at most ${maxTags} tags`),
+);
+
 /** The limits on each hint's value. */
 export const hintSchemas = {
   queue: nameSchema.nullish(),
@@ -65,7 +73,7 @@ export const hintSchemas = {
   concurrencyLimit: wholeNumber(1, 1_000_000).nullish(),
   costUnits: wholeNumber(0, 1_000_000).nullish(),
   maxAttempts: wholeNumber(1, 1_000_000).nullish(),
-  tags: z.array(nameSchema, 'must be an array of strings').max(32, 'must hold at most 32 tags').nullish(),
+  tags: tagsSchema.nullish(),
 };
 
 const hintsSchema = optionsObject(hintSchemas);

@@ -1,9 +1,15 @@
 import type { Queryable } from '../db/connect.ts';
-import { defaultMaxBytes } from './json.ts';
+import { defaultMaxBytes, type JsonLimits } from './json.ts';
 
-/** The most bytes that an input may have, as the workers have stored it. */
-export async function readInputLimit(sql: Queryable): Promise<number> {
+/** The limit on an input or a result that the workers have stored, for callers that have no config. */
+export async function readJsonLimits(sql: Queryable, what: JsonLimits['what']): Promise<JsonLimits> {
+  const setting = what === 'input' ? 'maxInputBytes' : 'maxResultBytes';
   const [release] = await sql<{ maxBytes: number | null }[]>`
-    select (settings ->> 'maxInputBytes')::int as max_bytes from weir.releases where current`;
-  return release?.maxBytes ?? defaultMaxBytes;
+    select (settings ->> ${setting}::text)::int as max_bytes from weir.releases where current`;
+  return { what, maxBytes: release?.maxBytes ?? defaultMaxBytes };
+}
+
+/** The most bytes that an input may have. */
+export async function readInputLimit(sql: Queryable): Promise<number> {
+  return (await readJsonLimits(sql, 'input')).maxBytes;
 }

@@ -5,7 +5,11 @@ import { figure } from '../operations/wording.ts';
 /** How large an input or a result may be unless the config says otherwise. */
 export const defaultMaxBytes = 1024 * 1024;
 
-const maxDepth = 100;
+/** How large the config may let one be. */
+export const largestPayload = 64 * 1024 * 1024;
+
+/** How many objects and arrays may be inside one another. */
+export const maxDepth = 100;
 
 export interface JsonLimits {
   what: 'input' | 'result';
@@ -122,12 +126,16 @@ function refusal({ what, path }: Walk, problem: string): WeirError {
   return new WeirError('invalid', `${where} ${problem}.`);
 }
 
-function tooLarge({ what, maxBytes }: Walk, bytes?: number): WeirError {
-  const option = what === 'input' ? 'maxInputSize' : 'maxResultSize';
+/** The option of the config that sets this limit. */
+export const sizeOption = (what: JsonLimits['what']): string =>
+  what === 'input' ? 'maxInputSize' : 'maxResultSize';
+
+/** The error for a value that is over its limit, by however much. */
+export function tooLarge({ what, maxBytes }: JsonLimits, bytes?: number): WeirError {
   const measured = bytes === undefined ? '' : `${figure(bytes)} bytes of JSON, `;
   return new WeirError(
     'invalid',
     `${what} is ${measured}over the limit of ${figure(maxBytes)} bytes. ` +
-      `Store the data elsewhere and pass a reference to it, or raise ${option}.`,
+      `Store the data elsewhere and pass a reference to it, or raise ${sizeOption(what)}.`,
   );
 }

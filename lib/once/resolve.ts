@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { recordChange } from '../audit/record.ts';
 import { optionsObject, show } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
-import { defaultMaxBytes, encodeJson } from '../jobs/json.ts';
+import { readJsonLimits } from '../jobs/input-limit.ts';
+import { encodeJson } from '../jobs/json.ts';
 import { keySchema } from '../jobs/keys.ts';
 import { noSuchJob } from '../jobs/summary.ts';
 import { jobId } from '../operations/fields.ts';
@@ -24,8 +25,7 @@ export const resolveOutcome = defineOperation({
   }),
   run: (context, { id, key: given, happened, result }): Promise<{ key: string; happened: boolean }> =>
     context.sql.begin('isolation level read committed', async (tx) => {
-      const stored =
-        result === undefined ? null : encodeJson(result, { what: 'result', maxBytes: defaultMaxBytes });
+      const stored = result === undefined ? null : encodeJson(result, await readJsonLimits(tx, 'result'));
       const [job] = await tx<{ name: string }[]>`select name from weir.jobs where id = ${id}`;
       if (!job) throw noSuchJob(id);
       const keys = (await unknownOutcomes(tx, id)).map((outcome) => outcome.key);

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { recordChange } from '../audit/record.ts';
 import { optionsObject } from '../config/validate.ts';
 import { runOn } from '../db/statement.ts';
-import { storedInputLimit } from '../jobs/enqueue.ts';
 import { readEnqueued } from '../jobs/enqueue-statement.ts';
 import { nameSchema } from '../jobs/hints.ts';
+import { readInputLimit } from '../jobs/input-limit.ts';
 import { defineOperation, type OperationContext } from '../operations/operation.ts';
 import { runControls } from './controls.ts';
 import { runReaders } from './read/operations.ts';
@@ -22,7 +22,7 @@ async function start(
   input: unknown,
   settings: StartSettings,
 ): Promise<Started> {
-  const row = await prepareStart(kind, name, input, settings, await storedInputLimit(context.sql));
+  const row = await prepareStart(kind, name, input, settings, await readInputLimit(context.sql));
   return context.sql.begin(async (tx) => {
     const started = readEnqueued(await runOn(tx)(startWrite.statement([encodeStart(row)])));
     const summary = `${name} ${started.id} started`;
@@ -34,7 +34,7 @@ async function start(
 
 async function send(context: OperationContext, sending: Sending): Promise<{ id: string }> {
   const { kind, id, name } = sending;
-  const statement = sendStatement(sending, await storedInputLimit(context.sql));
+  const statement = sendStatement(sending, await readInputLimit(context.sql));
   await context.sql.begin(async (tx) => {
     requireSent(sending, await runOn(tx)(statement));
     await recordChange(tx, context, {

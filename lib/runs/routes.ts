@@ -1,9 +1,6 @@
 import type { Route } from '../http/routes.ts';
 import { machineOperations, workflowOperations } from './operations.ts';
 
-/** As for a job's input: the stored limit on its size decides, not the route's. */
-const maxBodyBytes = 16 * 1024 * 1024;
-
 function sharedRoutes(base: string, runs: typeof workflowOperations | typeof machineOperations): Route[] {
   const get = (path: string, operation: Route['operation'], summary: string): Route => ({
     method: 'GET',
@@ -19,7 +16,7 @@ function sharedRoutes(base: string, runs: typeof workflowOperations | typeof mac
   });
   return [
     get('', runs.list, 'List runs, newest first'),
-    { ...post('', runs.start, 'Start a run'), status: 201, maxBodyBytes },
+    { ...post('', runs.start, 'Start a run'), status: 201, carries: 'input' },
     get('/counts', runs.counts, 'Count runs by status'),
     get('/nearest', runs.nearest, 'List the unfinished runs that are nearest a limit'),
     get('/definitions', runs.definitions, 'List the definitions that workers have loaded'),
@@ -45,7 +42,7 @@ export const runRoutes: Route[] = [
     path: '/workflows/:id/signal',
     operation: workflowOperations.signal,
     summary: 'Send a run a signal',
-    maxBodyBytes,
+    carries: 'input',
   },
   ...sharedRoutes('/machines', machineOperations),
   {
@@ -53,6 +50,6 @@ export const runRoutes: Route[] = [
     path: '/machines/:id/send',
     operation: machineOperations.send,
     summary: 'Send a machine an event',
-    maxBodyBytes,
+    carries: 'input',
   },
 ];

@@ -6,7 +6,8 @@ import { allJobs, storeOutlines } from '../runs/catalogue.ts';
 import { outlineSchedules } from '../schedules/config.ts';
 
 /** The part of a config that the database needs in order to work without it. */
-export interface ReleaseSettings extends Pick<Config, 'queues' | 'groups' | 'pools' | 'maxInputBytes'> {
+export interface ReleaseSettings
+  extends Pick<Config, 'queues' | 'groups' | 'pools' | 'maxInputBytes' | 'maxResultBytes'> {
   /** Each job's default queue. */
   handlers: Record<string, string>;
   schedules: ReturnType<typeof outlineSchedules>;
@@ -30,6 +31,7 @@ export async function storeRelease(sql: Sql, config: Config): Promise<string> {
       audit: config.retention.auditMs,
     },
     maxInputBytes: config.maxInputBytes,
+    maxResultBytes: config.maxResultBytes,
   };
   const json = JSON.stringify(settings);
   const id = createHash('sha256').update(json).digest('hex').slice(0, 12);

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { WeirError } from '../../lib/errors.ts';
 import { printable } from './output/text.ts';
-import { readStdin } from './read-stdin.ts';
+import type { Holding } from './piped-json.ts';
 
 /** Commander keeps the last of a repeated option, so `--tag a --tag b` would act on every job tagged b. */
 export function once(value: string, earlier: string | undefined): string {
@@ -21,9 +21,13 @@ export function integer(text: string): number {
 }
 
 /** Reads an argument as JSON, or standard input if it is `-`. `what` names it in the error. */
-export async function readJsonArgument(what: string, argument: string | undefined): Promise<unknown> {
+export async function readJsonArgument(
+  what: string,
+  argument: string | undefined,
+  holding: Holding = 'input',
+): Promise<unknown> {
   if (argument === undefined) return undefined;
-  const text = argument === '-' ? await readStdin() : argument;
+  const text = argument === '-' ? await (await import('./piped-json.ts')).readPipedJson(holding) : argument;
   const { decodeJson } = await import('../../lib/jobs/json.ts');
   try {
     return decodeJson(text);

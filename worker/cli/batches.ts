@@ -49,7 +49,7 @@ export function register(program: Command): void {
     .option('--on-finish <job>', 'enqueue this when it ends, however it does')
     .action(async (job, text, { json, ...options }) => {
       const { batches } = await load();
-      const inputs = await readJsonArgument('list of inputs', text);
+      const inputs = await readJsonArgument('list of inputs', text, 'inputs');
       await operate(batches.enqueue, { job, inputs, options, json }, ({ id, created }) => {
         if (!created) remark(`Batch ${id} has that key, so nothing was enqueued.`);
         return id;

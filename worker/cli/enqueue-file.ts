@@ -4,14 +4,13 @@ import bytes from 'bytes';
 import { WeirError } from '../../lib/errors.ts';
 import type { Enqueued } from '../../lib/jobs/enqueue.ts';
 import { parseInput } from '../../lib/jobs/hints.ts';
+import { envelopeBytes, readAtMost } from '../../lib/jobs/input-text.ts';
 import { submitJobs } from '../../lib/jobs/submit-many.ts';
 import { counted, figure } from '../../lib/operations/wording.ts';
 import { findConfig, findDefaultConfig, loadConfig } from '../load-config.ts';
 import { operate } from './operate.ts';
+import { fetchLimits, largestList } from './piped-json.ts';
 import { type NumberedInput, refuseLine, splitInputs } from './split-inputs.ts';
-
-/** All or nothing means all in memory, where the parsed inputs take several times their text. */
-const largestFile = 256 * 1024 * 1024;
 
 async function readText(path: string, source: string): Promise<string> {
   const refuse = (problem: string) =>
@@ -19,14 +18,8 @@ async function readText(path: string, source: string): Promise<string> {
   if (path !== '-' && (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)) {
     throw refuse('is not a file.');
   }
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
-    size += chunk.length;
-    if (size > largestFile) throw refuse(`is over the limit of ${bytes(largestFile)}. Split it into parts.`);
-    chunks.push(chunk);
-  }
-  const content = Buffer.concat(chunks);
+  const content = await readAtMost(path === '-' ? process.stdin : createReadStream(path), largestList);
+  if (!content) throw refuse(`is over the limit of ${bytes(largestList)}. Split it into parts.`);
   // UTF-16 without a mark is valid UTF-8, with a NUL for every other byte.
   if (!isUtf8(content) || content.includes(0)) throw refuse('is not UTF-8. Save or convert it as UTF-8.');
   const text = new TextDecoder().decode(content);
@@ -72,7 +65,12 @@ export async function enqueueFile(
   fields: Record<string, unknown>,
 ): Promise<void> {
   const source = path === '-' ? 'standard input' : path;
-  const inputs = splitInputs(source, await readText(path, source));
+  const text = await readText(path, source);
+  const inputs = splitInputs(
+    source,
+    text,
+    text.length > envelopeBytes ? await fetchLimits('input') : undefined,
+  );
   await checkSchema(name, source, inputs, config);
 
   const nameTheLine = (error: unknown): never => {

@@ -14,7 +14,7 @@ export function register(program: Command): void {
     .action(async (id, { happened = false, didNotHappen = false, result, ...options }, command: Command) => {
       if (happened === didNotHappen) command.error('error: give either --happened or --did-not-happen');
       const { resolveOutcome } = await import('../../lib/once/resolve.ts');
-      const input = { ...options, id, happened, result: await readJsonArgument('result', result) };
+      const input = { ...options, id, happened, result: await readJsonArgument('result', result, 'result') };
       await operate(resolveOutcome, input, () => `Recorded. \`weir jobs retry ${id}\` runs the job again.`);
     });
 }

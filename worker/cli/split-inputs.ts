@@ -1,5 +1,6 @@
 import { WeirError } from '../../lib/errors.ts';
-import { decodeJson } from '../../lib/jobs/json.ts';
+import { refuseFarPastLimits } from '../../lib/jobs/input-text.ts';
+import { decodeJson, defaultMaxBytes, type JsonLimits } from '../../lib/jobs/json.ts';
 
 /** One job's input, and the line of its file on which it starts. */
 export interface NumberedInput {
@@ -24,8 +25,9 @@ const commonMistakes: [RegExp, string][] = [
   [/'/, 'Text goes in double quotes.'],
 ];
 
-function decode(source: string, line: number, json: string): NumberedInput {
+function decode(source: string, line: number, json: string, limits: JsonLimits): NumberedInput {
   try {
+    refuseFarPastLimits(json, limits);
     return { line, value: decodeJson(json) };
   } catch (error) {
     const { message } = error as Error;
@@ -57,7 +59,7 @@ function endOfValue(text: string, start: number): number {
 }
 
 /** Reads the items of one array, or values that follow each other as `jq` prints them. */
-function splitDocument(source: string, text: string): NumberedInput[] {
+function splitDocument(source: string, text: string, limits: JsonLimits): NumberedInput[] {
   const inputs: NumberedInput[] = [];
   let at = 0;
   let line = 1;
@@ -67,7 +69,7 @@ function splitDocument(source: string, text: string): NumberedInput[] {
   };
   const readValue = () => {
     const json = text.slice(at, endOfValue(text, at));
-    inputs.push(decode(source, line, json));
+    inputs.push(decode(source, line, json, limits));
     at += json.length;
     line += lineBreaks(json);
   };
@@ -88,8 +90,9 @@ function splitDocument(source: string, text: string): NumberedInput[] {
   return inputs;
 }
 
-function parses(json: string): boolean {
+function parses(json: string, limits: JsonLimits): boolean {
   try {
+    refuseFarPastLimits(json, limits, json[0] === '[' ? 1 : 0);
     JSON.parse(json);
     return true;
   } catch {
@@ -101,7 +104,11 @@ function parses(json: string): boolean {
  * The inputs in a JSON array or in JSON Lines. A lone array is a list of inputs, unless the file's name says that it
  * holds lines.
  */
-export function splitInputs(source: string, given: string): NumberedInput[] {
+export function splitInputs(
+  source: string,
+  given: string,
+  limits: JsonLimits = { what: 'input', maxBytes: defaultMaxBytes },
+): NumberedInput[] {
   const text = given.replace(/\r\n?/g, '\n');
   const lines = text
     .split('\n')
@@ -109,8 +116,10 @@ export function splitInputs(source: string, given: string): NumberedInput[] {
   const [[, first = ''] = [], [, second = ''] = []] = lines;
   const named = /\.(jsonl|ndjson)$/i.test(source);
   // A broken first line is still a line, if the second is whole and no item of an array.
-  const byLine = parses(first)
+  const byLine = parses(first, limits)
     ? second !== '' || named
-    : first[0] === '{' && second[0] === '{' && parses(second);
-  return byLine ? lines.map(([line, json]) => decode(source, line, json)) : splitDocument(source, text);
+    : first[0] === '{' && second[0] === '{' && parses(second, limits);
+  return byLine
+    ? lines.map(([line, json]) => decode(source, line, json, limits))
+    : splitDocument(source, text, limits);
 }

@@ -3,7 +3,6 @@ import type { UserWithPassword } from '../../lib/auth/users.ts';
 import { WeirError } from '../../lib/errors.ts';
 import { operate, remark, roleOption, showPage, verb } from './operate.ts';
 import { time } from './output/text.ts';
-import { readStdin } from './read-stdin.ts';
 
 const load = async () => (await import('../../lib/auth/users.ts')).userOperations;
 
@@ -21,7 +20,8 @@ async function withPassword({ passwordStdin, ...options }: Record<string, unknow
       'A terminal would show the password. Pipe it in, or let Weir generate one.',
     );
   }
-  return { ...options, password: await readStdin() };
+  const { readStdin } = await import('./read-stdin.ts');
+  return { ...options, password: await readStdin(4096, 'It must hold the password alone.') };
 }
 
 function showPassword(sentence: string, { password }: UserWithPassword): string {

@@ -24,6 +24,8 @@ export interface Address {
 }
 
 const DEFAULT_PORT = 4400;
+/** Longer than load balancers keep an idle connection. After Node's 5 s, they would now and then answer 502. */
+const KEEP_ALIVE_MS = 620_000;
 const STOP_GRACE_MS = 3000;
 const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
@@ -64,6 +66,7 @@ export async function startDashboard(
   const folder = basePath ? copyDashboard(basePath) : builtDashboard;
   if (basePath) session.defer(() => rm(folder, { recursive: true, force: true }));
   const env = {
+    KEEP_ALIVE_TIMEOUT: String(KEEP_ALIVE_MS),
     ...process.env,
     DATABASE_URL: databaseUrl,
     HOSTNAME: address.host,
