@@ -48,11 +48,3 @@ begin
     end if;
   end loop;
 end $$;
-
--- The same for calls that share a statement, none of which may keep the others waiting.
-create or replace function weir.try_once(p_call json) returns text language plpgsql set lock_timeout = '2ms' as $$
-begin
-  return weir.take_once(p_call);
-exception when lock_not_available or serialization_failure then
-  return 'busy';
-end $$;
