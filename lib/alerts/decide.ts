@@ -3,7 +3,7 @@ import { identify, type Sighting, type Tally, type Watched } from './sighting.ts
 import type { Finding } from './types.ts';
 
 /** An alert ends once it has been gone this long, so that a restart or a retry does not end and reopen it. */
-export const clearForMs = 15_000;
+const clearForMs = 15_000;
 
 /** An alert as it is to be stored. */
 export interface Seen {

@@ -41,7 +41,7 @@ async function describe(sql: Queryable, { filter, description }: ReturnType<type
 const countingMs = 200;
 
 /** Starts the keys that hold only while their action runs. */
-export const passingKey = 'running:';
+const passingKey = 'running:';
 
 /**
  * Records an action, or gives the one that this request repeats. With a cut-off, a repeat is the same request at

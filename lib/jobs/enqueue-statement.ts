@@ -1,5 +1,4 @@
-import type { Queryable } from '../db/connect.ts';
-import { type BulkWrite, runOn, writeItems } from '../db/statement.ts';
+import type { BulkWrite } from '../db/statement.ts';
 import { type EncodedJob, readSpec } from './enqueue-encode.ts';
 
 /** What an enqueue resolves with. */
@@ -39,9 +38,4 @@ export const jobWrite: BulkWrite<EncodedJob> = {
 /** The id of a job that was there already comes back negated. */
 export function readEnqueued(answer: string): Enqueued {
   return answer[0] === '-' ? { id: answer.slice(1), created: false } : { id: answer, created: true };
-}
-
-/** Stores jobs on one of Weir's own connections, and returns their ids in order. */
-export async function insertJobs(sql: Queryable, jobs: EncodedJob[]): Promise<string[]> {
-  return (await writeItems(runOn(sql), jobWrite, jobs)).map((answer) => readEnqueued(answer).id);
 }
