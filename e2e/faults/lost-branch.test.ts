@@ -1,7 +1,7 @@
 // One branch of a workflow is failed, cancelled, deleted or pruned.
 import { expect, test } from 'vitest';
 import { defineWorkflow, PermanentError } from '../../lib/index.ts';
-import { prune } from '../../worker/maintenance/tasks.ts';
+import { pruneJobs } from '../../lib/jobs/maintenance.ts';
 import { createRunApp } from '../support/runs.ts';
 
 /** A fan-out whose items 1 and 3 have completed, and whose item 2 waits in a paused group. */
@@ -69,7 +69,7 @@ test.for([
 
 test('pruning completed and failed branches loses no result, and a retry makes the missing job anew', async () => {
   const { weir, sql, id, jobId, broken, reaches, retry } = await fanOut({ completed: 0 });
-  await prune(sql);
+  await pruneJobs(sql);
   expect((await weir.jobs.list({ name: 'flow/each', state: 'completed' })).items).toEqual([]);
   broken.now = true;
   await weir.groups.resume('item:2');

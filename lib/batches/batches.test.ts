@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { setUpOperations } from '../../e2e/support/operations.ts';
-import { prune } from '../../worker/maintenance/tasks.ts';
 import { clientOn } from '../client/index.ts';
 import { defineJob } from '../jobs/define.ts';
 import { amendSpec, readSpec } from '../jobs/enqueue-encode.ts';
+import { pruneJobs } from '../jobs/maintenance.ts';
 import { PermanentError } from '../jobs/signals.ts';
 import { operations } from '../operations/index.ts';
 import { tendBatches } from './maintenance.ts';
@@ -154,7 +154,7 @@ test('pruned members stay counted, and a batch goes after its last one', async (
   async function age(days: number) {
     await sql`update weir.finished set finished_at = now() - ${days} * interval '1 day'`;
     await sql`update weir.batches set finished_at = now() - ${days} * interval '1 day'`;
-    await prune(sql);
+    await pruneJobs(sql);
     await tendBatches(sql);
   }
   await age(8);

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { database, sql, worker } from '../../e2e/support/claim-fixture.ts';
 import { handWorker, put, set } from '../../e2e/support/hand-worker.ts';
-import { rescue } from '../../worker/maintenance/tasks.ts';
 import { connect } from '../db/connect.ts';
 import { renewLeases, retireWorker } from './leases.ts';
+import { rescueWorker } from './maintenance.ts';
 
 const finished = async () => [
   ...(await sql`select job_id::int, state from weir.finished order by 1`.values()),
@@ -34,7 +34,7 @@ test('a worker whose lease ran out cannot renew it, and once rescued changes not
   expect(await renewLeases(sql, [worker.workerId], 15_000)).toEqual([]);
   expect(await worker.take(1)).toEqual([]);
 
-  expect([await rescue(sql), await rescue(sql)]).toEqual([true, false]);
+  expect([await rescueWorker(sql), await rescueWorker(sql)]).toEqual([true, false]);
   expect((await worker.exchange([worker.completion('a')], 1)).reply).toEqual({ status: 'lost' });
   expect(await finished()).toEqual([]);
   const successor = await handWorker(sql);
