@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { oneOf } from '../config/fields.ts';
 import { WeirError } from '../errors.ts';
 import { nameSchema } from '../jobs/hints.ts';
 import { type AlertKind, alertKinds, alertRules } from './kinds.ts';
 
 /** A kind of alert. */
-export const alertKind = z.enum(alertKinds, `must be one of ${alertKinds.join(', ')}`);
+export const alertKind = oneOf(alertKinds);
 
 /** The name of what an alert is about. */
 export const alertSubject = nameSchema.nullish();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { oneOf } from '../config/fields.ts';
 import { roles } from '../operations/operation.ts';
 
 /** The user behind a link that names nobody. It starts with no password, so only links sign it in. */
@@ -12,4 +13,4 @@ export const email = z
   .pipe(z.email('must be an email address').max(254, 'must be at most 254 characters'));
 
 /** A user's or a token's role. */
-export const role = z.enum(roles, `must be one of ${roles.join(', ')}`);
+export const role = oneOf(roles);

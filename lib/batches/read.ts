@@ -1,5 +1,6 @@
 import type { Fragment } from 'postgres';
 import { z } from 'zod';
+import { oneOf } from '../config/fields.ts';
 import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
@@ -52,7 +53,7 @@ export const listBatches = defineOperation({
   name: 'batches.list',
   role: 'viewer',
   input: optionsObject({
-    status: z.enum(batchStatuses, `must be one of ${batchStatuses.join(', ')}`).optional(),
+    status: oneOf(batchStatuses).optional(),
     name: nameSchema.optional(),
     search: typedText(200).optional(),
     ...pageFields(jobId),
@@ -76,7 +77,7 @@ export const listMembers = defineOperation({
   role: 'viewer',
   input: optionsObject({
     id: batchId,
-    state: z.enum(memberStates, `must be one of ${memberStates.join(', ')}`).optional(),
+    state: oneOf(memberStates).optional(),
     ...pageFields(jobId),
   }),
   run: ({ sql }, { id, state, cursor, limit }): Promise<Page<JobSummary>> =>

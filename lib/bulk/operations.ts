@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { recordChange } from '../audit/record.ts';
+import { oneOf } from '../config/fields.ts';
 import { optionsObject } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
 import { filterFields } from '../jobs/filter.ts';
@@ -28,7 +29,7 @@ const countingMs = 2000;
 const preview = defineOperation({
   name: 'bulk.preview',
   role: 'viewer',
-  input: optionsObject({ verb: z.enum(jobVerbs, `must be one of ${jobVerbs.join(', ')}`), ...filterFields }),
+  input: optionsObject({ verb: oneOf(jobVerbs), ...filterFields }),
   async run(context, { verb, ...filter }): Promise<BulkPreview> {
     const cutoff = await takeCutoff(context.sql);
     const selection = select(context, verb, { ...filter, all: true }, cutoff);

@@ -2,6 +2,7 @@ import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { z } from 'zod';
 import type { Client } from '../client/types.ts';
 import { standardSchema } from '../config/conform.ts';
+import { callback, isFunction } from '../config/fields.ts';
 import { optionsObject, validate } from '../config/validate.ts';
 import type { JobLog } from '../logs/types.ts';
 import type { Once } from '../once/types.ts';
@@ -62,17 +63,14 @@ export interface JobDefinition<Input = unknown, Output = Input, Name extends str
 /** A definition with any name and input. */
 export type AnyJob = JobDefinition<unknown, unknown>;
 
-const isFunction = (value: unknown) => typeof value === 'function';
-const handler = z.custom(isFunction, 'must be a function');
-
 const optionsSchema = optionsObject({
   input: standardSchema.optional(),
   ...hintSchemas,
   backoff: z.array(duration).min(1, 'must hold at least one duration').optional(),
   timeout: timerDuration.refine((value) => value > 0, 'must be more than 0').prefault('30m'),
   memory: size.optional(),
-  run: handler,
-  failed: handler.optional(),
+  run: callback,
+  failed: callback.optional(),
 });
 
 /** Describes a kind of job: its input, its handler, and what it weighs. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isFunction } from '../config/fields.ts';
 import { optionsObject, show, validate } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
 import { currentTraceparent } from '../telemetry/traceparent.ts';
@@ -86,8 +87,6 @@ const settingsSchema = optionsObject({
   path: ['delay'],
   error: 'cannot be combined with runAt',
 });
-
-const isFunction = (value: unknown) => typeof value === 'function';
 
 /** Checks a call's job and options, and returns what checks and encodes each of its inputs. */
 export function createEncoder(job: AnyJob | string, settings: JobSettings, maxBytes: number): Encoder {

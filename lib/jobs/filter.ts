@@ -1,5 +1,6 @@
 import type { Fragment } from 'postgres';
 import { z } from 'zod';
+import { oneOf } from '../config/fields.ts';
 import type { Queryable } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
 import { onlyRow } from '../operations/snapshot.ts';
@@ -47,7 +48,7 @@ const names = z
 
 /** What lists and bulk actions pick jobs by. Names match exactly. */
 export const filterFields = {
-  state: z.enum(jobStates, `must be one of ${jobStates.join(', ')}`).optional(),
+  state: oneOf(jobStates).optional(),
   queue: nameSchema.optional(),
   name: nameSchema.optional(),
   group: nameSchema.optional(),

@@ -1,5 +1,6 @@
 import ms from 'ms';
 import { z } from 'zod';
+import { oneOf } from '../config/fields.ts';
 import { wholeNumber } from '../config/validate.ts';
 import { textFault } from '../jobs/json.ts';
 import { ranges } from '../metrics/types.ts';
@@ -25,7 +26,7 @@ export function typedText(maxLength: number) {
 }
 
 /** How far back a chart goes. */
-export const chartRange = z.enum(ranges, `must be one of ${ranges.join(', ')}`).default('1h');
+export const chartRange = oneOf(ranges).default('1h');
 
 const idRule = "must be a job's id, which is a string of digits such as '42'";
 
