@@ -1,5 +1,4 @@
 import type { Fragment } from 'postgres';
-import { z } from 'zod';
 import { oneOf } from '../config/fields.ts';
 import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
@@ -7,19 +6,14 @@ import { WeirError } from '../errors.ts';
 import { nameSchema } from '../jobs/hints.ts';
 import { locatedJobs, summaryColumns } from '../jobs/summary.ts';
 import type { JobSummary, Page } from '../jobs/types.ts';
-import { jobId, typedText } from '../operations/fields.ts';
+import { jobId, typedId, typedText } from '../operations/fields.ts';
 import { defineOperation } from '../operations/operation.ts';
 import { pageFields, pageOf } from '../operations/paging.ts';
 import { inSnapshot } from '../operations/snapshot.ts';
 import { type Batch, batchStatuses, memberStates } from './types.ts';
 
-const idRule = "must be a batch's id, which is a string of digits such as '42'";
-
-/** A batch's id, which is written as a job's is. */
-export const batchId = z
-  .string(idRule)
-  .refine((id) => jobId.safeParse(id).success, idRule)
-  .pipe(jobId);
+/** A batch's id. */
+export const batchId = typedId("a batch's");
 
 function batchesWhere(sql: Queryable, condition: Fragment) {
   return sql<Batch[]>`

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { oneOf } from '../config/fields.ts';
 import type { Queryable } from '../db/connect.ts';
 import { WeirError } from '../errors.ts';
+import { isoTimes } from '../operations/fields.ts';
 import { onlyRow } from '../operations/snapshot.ts';
 import { duration } from '../units.ts';
 import { nameSchema } from './hints.ts';
@@ -23,12 +24,7 @@ const momentRule =
 
 /** A point in time, or so many milliseconds ago. */
 const moment = z.union(
-  [
-    z.date().min(new Date(0), momentRule).max(new Date('9999-01-01'), momentRule),
-    z.iso.datetime({ offset: true }).transform((text) => new Date(text)),
-    z.iso.datetime({ offset: true, precision: -1 }).transform((text) => new Date(text)),
-    duration,
-  ],
+  [z.date().min(new Date(0), momentRule).max(new Date('9999-01-01'), momentRule), ...isoTimes, duration],
   momentRule,
 );
 

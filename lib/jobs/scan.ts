@@ -1,13 +1,12 @@
 import type { Fragment } from 'postgres';
 import { z } from 'zod';
 import type { Queryable } from '../db/connect.ts';
+import { digits } from '../operations/fields.ts';
 import { earlyJobs } from './backlog.ts';
 import { type JobFilter, matching, within } from './filter.ts';
 import { inputMatches } from './input-filter.ts';
 import { candidates, direction } from './scan-candidates.ts';
 import { type JobState, jobStates } from './types.ts';
-
-const digits = z.string().regex(/^\d{1,18}$/);
 
 /** A job's place in its state's order. `rank` is a ticket or a time in microseconds. */
 export const positionSchema = z.strictObject({

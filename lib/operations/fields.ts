@@ -8,10 +8,10 @@ import { duration } from '../units.ts';
 
 /** A whole number, or one typed as `12`, ` 12 ` or `1,000`. Other text is refused, so a blank is never zero. */
 export function typedNumber(min: number, max: number) {
-  const digits = /^\s*(\d+|[1-9]\d{0,2}(,\d{3})+)\s*$/;
+  const typed = /^\s*(\d+|[1-9]\d{0,2}(,\d{3})+)\s*$/;
   return z.preprocess(
     (value: number | string) =>
-      typeof value === 'string' && digits.test(value) ? Number(value.replaceAll(',', '')) : value,
+      typeof value === 'string' && typed.test(value) ? Number(value.replaceAll(',', '')) : value,
     wholeNumber(min, max),
   );
 }
@@ -28,14 +28,27 @@ export function typedText(maxLength: number) {
 /** How far back a chart goes. */
 export const chartRange = oneOf(ranges).default('1h');
 
-const idRule = "must be a job's id, which is a string of digits such as '42'";
+/** An id as a person types it. Lists show it as `#42`, so that is read too. */
+export function typedId(whose: string) {
+  const rule = `must be ${whose} id, which is a string of digits such as '42'`;
+  return z
+    .string(rule)
+    .trim()
+    .regex(/^#?\d{1,18}$/, rule)
+    .transform((id) => id.replace(/^#?0*(?=\d)/, ''));
+}
 
-/** A job's id. Lists show it as `#42`, so that is read too. */
-export const jobId = z
-  .string(idRule)
-  .trim()
-  .regex(/^#?\d{1,18}$/, idRule)
-  .transform((id) => id.replace(/^#?0*(?=\d)/, ''));
+/** A job's id. */
+export const jobId = typedId("a job's");
+
+/** A `bigint` that Weir wrote into a cursor. */
+export const digits = z.string().regex(/^\d{1,18}$/);
+
+const isoTime = (precision?: number) =>
+  z.iso.datetime({ offset: true, precision }).transform((text) => new Date(text));
+
+/** The ways to write a date with its time zone, with and without seconds, as members of a union. */
+export const isoTimes = [isoTime(), isoTime(z.TimePrecision.Minute)] as const;
 
 const expiryRule =
   "must be a duration such as '2h', or a date with its time zone such as '2030-01-31T09:00:00Z'";
@@ -44,8 +57,7 @@ const expiryRule =
 export const expiry = z.union(
   [
     z.date(),
-    z.iso.datetime({ offset: true }).transform((text) => new Date(text)),
-    z.iso.datetime({ offset: true, precision: -1 }).transform((text) => new Date(text)),
+    ...isoTimes,
     // The upper bound catches a timestamp passed as a number.
     duration.pipe(z.number().max(ms('10y'), 'must be at most 10 years; pass a point in time as a Date')),
   ],

@@ -6,6 +6,7 @@ import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { nameSchema as name } from '../jobs/hints.ts';
 import type { Page } from '../jobs/types.ts';
+import { digits } from '../operations/fields.ts';
 import { defineOperation, type OperationContext } from '../operations/operation.ts';
 import { pageFields, pageOf } from '../operations/paging.ts';
 import { inSnapshot, onlyRow } from '../operations/snapshot.ts';
@@ -85,7 +86,7 @@ export const scheduleOperations = {
   history: defineOperation({
     name: 'schedules.history',
     role: 'viewer',
-    input: optionsObject({ name, ...pageFields(z.strictObject({ id: z.string().regex(/^\d{1,18}$/) })) }),
+    input: optionsObject({ name, ...pageFields(z.strictObject({ id: digits })) }),
     run: ({ sql }, { name, cursor, limit }): Promise<Page<Tick>> =>
       inSnapshot(sql, async (tx) => {
         const where = tx`schedule = ${name} ${cursor ? tx`and id < ${cursor.id}` : tx``}`;
