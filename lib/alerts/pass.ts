@@ -44,7 +44,7 @@ async function checkForAlerts(sql: Sql): Promise<void> {
     on conflict (single) do update set passes = watch.passes + 1, checked_at = excluded.checked_at
     where watch.passes = ${passes}`;
   if (Object.values(decision).every((list) => list.length === 0)) return void (await takeTurn(sql));
-  await sql.begin('isolation level read committed', async (tx) => {
+  await sql.begin(async (tx) => {
     await tx`set local idle_in_transaction_session_timeout = '30s'`;
     if ((await takeTurn(tx)).count === 0) return;
     await store(tx, now, decision);

@@ -85,7 +85,7 @@ interface Edit {
 async function store(context: OperationContext, edit: Edit, value: number | null): Promise<Threshold> {
   const { kind, subject = null, ifVersion } = edit;
   refuseSubject(kind, subject);
-  return context.sql.begin('isolation level read committed', async (tx) => {
+  return context.sql.begin(async (tx) => {
     // This locks the row, new or not, before the old value is read.
     await tx`
       insert into weir.alert_thresholds as own (kind, subject, version) values (${kind}, ${subject ?? ''}, 0)

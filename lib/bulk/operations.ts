@@ -83,7 +83,7 @@ const stop = defineOperation({
   role: 'operator',
   input: optionsObject({ id: actionId }),
   run: (context, { id }): Promise<BulkAction> =>
-    context.sql.begin('isolation level read committed', async (tx) => {
+    context.sql.begin(async (tx) => {
       const [stopped] = await tx<BulkAction[]>`
         update weir.bulk_actions set ${ending(tx, 'stopped')} where id = ${id} and status = 'running'
         returning ${bulkColumns(tx)}`;

@@ -98,7 +98,7 @@ export function createCoalescer<Item>(sql: Sql, bulk: BulkWrite<Item>): Coalesce
   return (items) => {
     const characters = items.reduce((sum, item) => sum + bulk.charactersOf(item), 0);
     if (!fitsStatement(items.length, characters))
-      return sql.begin('isolation level read committed', (tx) => writeItems(runOn(tx), bulk, items));
+      return sql.begin((tx) => writeItems(runOn(tx), bulk, items));
     const mayWait = bulk.mayWait !== undefined && items.some(bulk.mayWait);
     return new Promise((resolve, reject) => {
       waiting.push({ items, characters, mayWait, resolve, reject });

@@ -83,9 +83,7 @@ export function createWriter(database: Database, calls: Pending) {
       join(tx, prepare, (prepared, run) =>
         run
           ? perform(prepared, run)
-          : (database().begin('isolation level read committed', (own) =>
-              perform(prepared, runOn(own)),
-            ) as Promise<Result>),
+          : (database().begin((own) => perform(prepared, runOn(own))) as Promise<Result>),
       ),
   };
 }

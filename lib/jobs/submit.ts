@@ -15,7 +15,7 @@ export const submitJob = defineOperation({
     options: z.record(z.string(), z.unknown(), 'must be an object').optional(),
   }),
   run: (context, { name, input, options = {} }): Promise<Enqueued> =>
-    context.sql.begin('isolation level read committed', async (tx) => {
+    context.sql.begin(async (tx) => {
       const job = await enqueueByName(tx, name, input, options);
       if (!job.created) return job;
       await recordChange(tx, context, {

@@ -16,7 +16,7 @@ const bytesPerPass = 750_000;
 
 /** Merges the oldest flushes into the rollups of every tier, and says whether there were any. */
 export function foldFlushes(sql: Sql): Promise<boolean> {
-  return sql.begin('isolation level read committed', async (tx) => {
+  return sql.begin(async (tx) => {
     // The timeout frees the lock if this host freezes.
     const [turn] = await tx<{ won: boolean }[]>`
       select pg_try_advisory_xact_lock(hashtext('weir.rollups')) as won,

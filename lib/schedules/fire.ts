@@ -159,7 +159,7 @@ async function run(
 
 /** The job or run, its entry in the history and the cursor's move commit together. */
 async function commit(sql: Sql, store: Store, start: (tx: TransactionSql) => Promise<Result>): Promise<void> {
-  await sql.begin('isolation level read committed', async (tx) => {
+  await sql.begin(async (tx) => {
     // A frozen worker must not keep the schedule from the others.
     await tx`select set_config('idle_in_transaction_session_timeout', ${String(takenForMs)}, true)`;
     if (!(await store(tx, await start(tx)))) return tx.rollback();

@@ -26,7 +26,7 @@ function changePause(
   name: string,
   change: (tx: Queryable, now: Date) => Promise<unknown>,
 ): Promise<ScheduleStatus> {
-  return context.sql.begin('isolation level read committed', async (tx) => {
+  return context.sql.begin(async (tx) => {
     await tx`select from weir.schedules where name = ${name} for no key update`;
     const before = pauseOf(await readSchedule(tx, name));
     await change(tx, onlyRow(await tx<{ now: Date }[]>`select now()`).now);
@@ -47,7 +47,7 @@ function changePause(
 
 /** Asks for a run, and gives its entry's id. While one request waits for a worker, another joins it. */
 function request(context: OperationContext, name: string): Promise<string> {
-  return context.sql.begin('isolation level read committed', async (tx) => {
+  return context.sql.begin(async (tx) => {
     await readSchedule(tx, name);
     const { id, created } = onlyRow(
       await tx<{ id: string; created: boolean }[]>`

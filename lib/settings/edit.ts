@@ -52,7 +52,7 @@ export async function editControls<Values extends object>(
   edit: Edit<Values>,
 ): Promise<void> {
   const { name, ifVersion } = edit;
-  await context.sql.begin('isolation level read committed', async (tx) => {
+  await context.sql.begin(async (tx) => {
     const { now, version, controls } = await lockControls<Values>(tx, scope, name);
     if (ifVersion !== undefined && ifVersion !== version) throw await conflict(tx, scope, edit, version);
     const next = { ...controls, ...(await edit.decide(controls, now, tx)) };
