@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { type Config, poolFields } from '../lib/config/define.ts';
 import { optionsObject, validate } from '../lib/config/validate.ts';
 import { resolveDatabaseUrl } from '../lib/db/url.ts';
+import { inProcessPool } from '../lib/pools/records.ts';
 import { connectMigrated } from './connect-migrated.ts';
 import { listen } from './listen.ts';
 import { log } from './log.ts';
@@ -44,7 +45,7 @@ async function start(config: Config, options: WorkerOptions): Promise<Worker> {
   const settings: SessionOptions = {
     ...checked,
     databaseUrl: resolveDatabaseUrl(databaseUrl),
-    pool: 'in-process',
+    pool: inProcessPool,
   };
   const sql = await connectMigrated(settings.databaseUrl);
   let session: Session;
