@@ -4,7 +4,7 @@ x-weir: &weir
   # Reaps the processes that handlers leave behind.
   init: true
   environment:
-    DATABASE_URL: postgres://weir:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/weir
+    DATABASE_URL: postgres://app:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/app
 
 x-after-migration: &after-migration
   restart: unless-stopped
@@ -16,12 +16,12 @@ services:
     image: postgres:17
     restart: unless-stopped
     environment:
-      POSTGRES_USER: weir
+      POSTGRES_USER: app
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     volumes: [postgres:/var/lib/postgresql/data]
     healthcheck:
       # Over TCP, because the server that sets up a new volume listens only on its socket.
-      test: [CMD, pg_isready, --host=127.0.0.1, --username=weir]
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=app]
       interval: 2s
       retries: 30
 
