@@ -4,7 +4,7 @@ import { optionsObject } from '../config/validate.ts';
 import type { Queryable } from '../db/connect.ts';
 import { maskSecrets } from '../jobs/mask.ts';
 import type { Page } from '../jobs/types.ts';
-import { typedText } from '../operations/fields.ts';
+import { digits, isoTimes, typedText } from '../operations/fields.ts';
 import { defineOperation } from '../operations/operation.ts';
 import { encodeCursor, pageFields, pageOf } from '../operations/paging.ts';
 import { duration } from '../units.ts';
@@ -17,11 +17,8 @@ const mostFacets = 200;
 const momentRule =
   "must be a duration ago such as '24h', or a date with its time zone such as '2030-01-31T09:00:00Z'";
 
-const isoTime = (precision?: number) =>
-  z.iso.datetime({ offset: true, precision }).transform((text) => new Date(text));
-
 /** A time, or milliseconds before now by the database's clock. */
-const moment = z.union([z.date(), isoTime(), isoTime(z.TimePrecision.Minute), duration], momentRule);
+const moment = z.union([z.date(), ...isoTimes, duration], momentRule);
 
 const exact = typedText(1000).optional();
 
@@ -47,7 +44,7 @@ export const listAudit = defineOperation({
     search: typedText(200).optional(),
     since: moment.optional(),
     until: moment.optional(),
-    ...pageFields(z.strictObject({ entry: z.string().regex(/^\d{1,18}$/) })),
+    ...pageFields(z.strictObject({ entry: digits })),
   }),
   async run({ sql, actor }, { cursor, limit, search, since, until, ...fields }): Promise<Page<AuditEntry>> {
     const instant = (at: Date | number) =>

@@ -8,6 +8,7 @@ import { filterFields, fixTimes, type GivenFilter, type JobFilter, readClock } f
 import { maskInputFilter, refuseSecretSearch } from '../jobs/input-filter.ts';
 import { isFinished, type JobVerb } from '../jobs/types.ts';
 import { jobActions } from '../jobs/verbs.ts';
+import { digits } from '../operations/fields.ts';
 import type { Caller } from '../operations/operation.ts';
 import { pageFields } from '../operations/paging.ts';
 import { onlyRow } from '../operations/snapshot.ts';
@@ -21,7 +22,7 @@ export const actionFilterFields = { ...filterFields, all: z.boolean('must be tru
 export type ActionFilter = GivenFilter & { all?: boolean };
 
 const cutoffSchema = z.strictObject({
-  number: z.string().regex(/^\d{1,18}$/),
+  number: digits,
   at: z.int().min(0).max(1e14),
   total: z.int32().min(0).nullish(),
 });
