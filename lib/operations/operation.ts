@@ -35,9 +35,6 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Result = unknow
   run(context: OperationContext, input: z.output<Schema>): Promise<Result>;
 }
 
-/** What an operation accepts. */
-export type InputOf<Op extends Operation> = z.input<Op['input']>;
-
 /** What an operation gives. */
 export type ResultOf<Op extends Operation> = Awaited<ReturnType<Op['run']>>;
 
