@@ -53,7 +53,7 @@ begin
     ), now());
   end if;
   if p_runs is not null then
-    perform weir.settle_runs(v_worker, p_runs, v_at);
+    perform weir.settle_attempts(v_worker, p_runs, v_at);
     v_settled := v_settled || array(select (run ->> 'id')::bigint from json_array_elements(p_runs) run);
   end if;
   if v_settled <> '{}' then v_freed := weir.release_jobs(v_lease, v_settled, v_at); end if;

@@ -11,7 +11,7 @@ declare
   v_worker weir.workers;
   v_leases weir.leases[];
   v_at timestamptz;
-  v_runs json;
+  v_settlements json;
   v_crowded boolean;
 begin
   delete from weir.workers where id = p_worker_id returning * into v_worker;
@@ -23,7 +23,7 @@ begin
   select sum(cardinality(chain.job_ids)) > greatest(100, 2 * v_worker.concurrency) into v_crowded
   from unnest(v_leases) lease, unnest(lease.chains) chain;
   v_at := weir.lock_admission();
-  select json_agg(run) into v_runs from (
+  select json_agg(settlement) into v_settlements from (
     select coalesce(
       (select verdict from json_array_elements(p_timed_out) verdict where (verdict ->> 'id')::bigint = job.id),
       json_build_object(
@@ -40,15 +40,15 @@ begin
           count(*) over () = 1 or (job.crashes > 0 and count(*) filter (where job.crashes > 0) over () = 1)
         )
       )
-    ) as run
+    ) as settlement
     from unnest(v_leases) lease, unnest(lease.chains) chain, unnest(chain.job_ids) job_id,
       lateral (select id, crashes from weir.jobs where id = job_id offset 0) job
-  ) runs;
-  perform weir.settle_runs(v_worker, v_runs, v_at);
+  ) settlements;
+  perform weir.settle_attempts(v_worker, v_settlements, v_at);
   foreach v_lease in array v_leases loop
     if v_lease.starting is not null then perform weir.count_starts(v_lease, '{}', v_at); end if;
     perform weir.release_jobs(v_lease, array(select unnest(job_ids) from unnest(v_lease.chains)), v_at);
   end loop;
   perform pg_notify('weir', 'work');
-  return json_array_length(v_runs);
+  return json_array_length(v_settlements);
 end $$;

@@ -47,7 +47,7 @@ export async function exchange(sql: Sql, request: ExchangeRequest): Promise<Repl
   return (row as { reply: Reply }).reply;
 }
 
-/** Writes settlements as `weir.settle_runs` reads them, with ages in place of this host's times. */
+/** Writes settlements as `weir.settle_attempts` reads them, with ages in place of this host's times. */
 export function encodeSettlements(settlements: Settlement[]): string {
   const now = monotonicMs();
   const age = (time?: number) => (time === undefined ? undefined : now - time);

@@ -13,7 +13,7 @@ export interface Handler {
   unstored: Measured;
 }
 
-/** The input that `weir.settle_runs` gives the job of a `failed` hook. */
+/** The input that `weir.settle_attempts` gives the job of a `failed` hook. */
 interface Failure {
   jobId: string;
   input: unknown;

@@ -1,6 +1,6 @@
--- Moves on the jobs whose runs did not complete them: back into line, or to failed or cancelled. Needs the
--- admission lock. p_runs is an array of `Settlement` (lib/workers/protocol.ts), all in the worker's lease.
-create or replace function weir.settle_runs(p_worker weir.workers, p_runs json, p_at timestamptz)
+-- Moves on the jobs whose attempts did not complete them: back into line, or to failed or cancelled. Needs the
+-- admission lock. p_settlements is an array of `Settlement` (lib/workers/protocol.ts), all in the worker's lease.
+create or replace function weir.settle_attempts(p_worker weir.workers, p_settlements json, p_at timestamptz)
 returns void language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set jit = off set plan_cache_mode = force_generic_plan as $$
@@ -13,31 +13,31 @@ declare
   v_hooks json;
   v_hook_inputs json;
 begin
-  with run as (
+  with settled as (
     select job.id, job.name, job.queue, job.group_name, job.priority, job.ready_at, job.run_id,
-      job.traceparent, run.outcome, run.error,
-      run."delayMs" as delay_ms, run.hints, run.strike::integer as strike,
-      now() - run."startedAgoMs" * interval '1 millisecond' as started_at,
-      now() - coalesce(run."endedAgoMs", 0) * interval '1 millisecond' as finished_at,
-      (run.outcome in ('failed', 'timeout'))::integer as spends,
+      job.traceparent, settled.outcome, settled.error,
+      settled."delayMs" as delay_ms, settled.hints, settled.strike::integer as strike,
+      now() - settled."startedAgoMs" * interval '1 millisecond' as started_at,
+      now() - coalesce(settled."endedAgoMs", 0) * interval '1 millisecond' as finished_at,
+      (settled.outcome in ('failed', 'timeout'))::integer as spends,
       case
-        when run.outcome = 'cancelled' or exists (select from weir.cancellations where job_id = job.id offset 0)
+        when settled.outcome = 'cancelled' or exists (select from weir.cancellations where job_id = job.id offset 0)
           then 'cancelled'
-        when run.outcome in ('failed', 'timeout') and (run.permanent or job.spent_attempts + 1 >= job.max_attempts)
-          or run.strike and job.strikes + 1 >= c_most_strikes
+        when settled.outcome in ('failed', 'timeout') and (settled.permanent or job.spent_attempts + 1 >= job.max_attempts)
+          or settled.strike and job.strikes + 1 >= c_most_strikes
           then 'failed'
       end as final_state,
       -- A hook takes the job's input, so it cannot run when that is what was wrong.
-      job.name || ':failed' = any (p_worker.handlers) and run."badInput" is not true as has_hook
-    from json_to_recordset(p_runs) as run (
+      job.name || ':failed' = any (p_worker.handlers) and settled."badInput" is not true as has_hook
+    from json_to_recordset(p_settlements) as settled (
       id bigint, outcome text, "startedAgoMs" float8, "endedAgoMs" float8, error json, "delayMs" float8,
       permanent boolean, "badInput" boolean, strike boolean, hints jsonb
-    ), lateral (select * from weir.jobs where id = run.id offset 0) job
+    ), lateral (select * from weir.jobs where id = settled.id offset 0) job
   ), updated as (
     update weir.jobs job set
       spent_attempts = spent_attempts + spends,
       strikes = strikes + coalesce(strike, 0),
-      -- A run that came to its own end clears the job of suspicion.
+      -- An attempt that came to its own end clears the job of suspicion.
       crashes = case outcome when 'crashed' then crashes + 1 when 'interrupted' then crashes else 0 end,
       -- Any delay, however short, goes through `delayed`, where the job gets a ticket at the back.
       ready_at = case
@@ -58,16 +58,16 @@ begin
       tags = case when hints is null then tags when hints ->> 'tags' is not null
         then array(select jsonb_array_elements_text(hints -> 'tags')) end,
       unprepared = case when hints is null then unprepared end
-    from run where job.id = run.id and outcome <> 'released'
+    from settled where job.id = settled.id and outcome <> 'released'
   ), recorded as (
     insert into weir.attempts (job_id, ready_at, started_at, finished_at, outcome, worker, error)
     select id, least(ready_at, started_at), started_at, finished_at, outcome, v_worker, error
-    from run where started_at is not null
+    from settled where started_at is not null
   ), ended as (
     insert into weir.finished (job_id, state, queue, name, group_name, worker, started_at, finished_at, error)
     select id, final_state, queue, name, group_name, v_worker, started_at, finished_at,
       case when final_state = 'failed' then left(error ->> 'message', 300) end
-    from run where final_state is not null
+    from settled where final_state is not null
   )
   select array_agg(id) filter (where final_state is null),
     array_agg(id) filter (where final_state is null and run_id is not null),
@@ -77,10 +77,10 @@ begin
       'traceparent', traceparent
     )) filter (where final_state = 'failed' and has_hook),
     json_agg(json_build_object(
-      'jobId', id::text, 'input', (select input from weir.jobs where jobs.id = run.id), 'error', error
+      'jobId', id::text, 'input', (select input from weir.jobs where jobs.id = settled.id), 'error', error
     )) filter (where final_state = 'failed' and has_hook)
   into v_again, v_of_runs, v_retried, v_hooks, v_hook_inputs
-  from run;
+  from settled;
 
   if v_of_runs is not null then perform weir.wake_runs(weir.park_jobs(v_of_runs, v_retried)); end if;
   if v_again is not null then perform weir.place_jobs(v_again, p_at); end if;
