@@ -10,7 +10,7 @@ import { type Duration, duration, type Size, size, timerDuration } from '../unit
 import { type Hints, hintNames, hintSchemas, jobNameSchema } from './hints.ts';
 import type { RecordedError } from './types.ts';
 
-/** What a handler is told about the run it is in. */
+/** What a handler is told about the attempt it is in. */
 export interface JobContext {
   jobId: string;
   /** Starts at 1. */
@@ -31,7 +31,7 @@ export interface JobContext {
 
 /** What `defineJob` takes. `Input` is what callers pass, and `Output` what the schema makes of it. */
 export interface JobOptions<Input, Output> extends Omit<Hints<Output>, 'queue'> {
-  /** Any Standard Schema. It checks the input's JSON at enqueue and again before each run. */
+  /** Any Standard Schema. It checks the input's JSON at enqueue and again before each attempt. */
   input?: StandardSchemaV1<Input, Output>;
   /** Default `'default'`. */
   queue?: string;
@@ -39,7 +39,7 @@ export interface JobOptions<Input, Output> extends Omit<Hints<Output>, 'queue'> 
   backoff?: Duration | readonly Duration[];
   /** How long one attempt may run. Default 30 minutes. */
   timeout?: Duration;
-  /** The most memory that one run takes. Default what recent runs were seen to take. */
+  /** The most memory that one attempt takes. Default what recent attempts were seen to take. */
   memory?: Size;
   /** Does the work. What it returns is stored as the job's result. */
   run: (input: Output, ctx: JobContext) => unknown;

@@ -14,8 +14,8 @@ import { PermanentError, Snooze } from '../jobs/signals.ts';
 import { type Ending, type OnceCall, onceWrites, readTaking, type Taking } from './statements.ts';
 import type { Once } from './types.ts';
 
-/** The run that a `ctx.once` belongs to. */
-export interface OnceRun extends Pick<OnceCall, 'name' | 'workerId' | 'jobId'> {
+/** The attempt that a `ctx.once` belongs to. */
+export interface OnceAttempt extends Pick<OnceCall, 'name' | 'workerId' | 'jobId'> {
   writer: Writer;
   signal: AbortSignal;
   maxResultBytes: number;
@@ -37,19 +37,19 @@ const argumentsSchema = z.object({
 
 const longestPauseMs = 1000;
 
-/** Makes the `ctx.once` of one run. `end` refuses further calls, and waits for those under way. */
-export function createOnce(run: OnceRun): { once: Once; end(): Promise<void> } {
-  // The database takes a key that this job holds for one that an earlier run left, so its own calls take turns here.
+/** Makes the `ctx.once` of one attempt. `end` refuses further calls, and waits for those under way. */
+export function createOnce(attempt: OnceAttempt): { once: Once; end(): Promise<void> } {
+  // The database takes a key that this job holds for one that an earlier attempt left, so its own calls take turns here.
   const latest = new Map<string, Promise<unknown>>();
-  const aborted = new Promise((resolve) => run.signal.addEventListener('abort', resolve));
+  const aborted = new Promise((resolve) => attempt.signal.addEventListener('abort', resolve));
   const calls = new Pending();
   let ended = false;
 
   const once = async (given: unknown, fn: () => unknown, givenOptions: unknown) => {
     const { key, options } = validate(argumentsSchema, { key: given, fn, options: givenOptions }, 'ctx.once');
-    if (ended) throw notRunning(run.jobId, key);
-    run.signal.throwIfAborted();
-    const start = () => runOnce(run, key, fn, options);
+    if (ended) throw notRunning(attempt.jobId, key);
+    attempt.signal.throwIfAborted();
+    const start = () => runOnce(attempt, key, fn, options);
     const earlier = latest.get(key);
     const mine = earlier ? Promise.race([earlier, aborted]).then(start, start) : start();
     latest.set(key, mine);
@@ -71,12 +71,12 @@ export function createOnce(run: OnceRun): { once: Once; end(): Promise<void> } {
 }
 
 async function runOnce(
-  { writer, signal, maxResultBytes, ...run }: OnceRun,
+  { writer, signal, maxResultBytes, ...attempt }: OnceAttempt,
   key: string,
   fn: () => unknown,
   { tx, atMostOnce }: { tx?: GivenTransaction; atMostOnce: boolean },
 ): Promise<unknown> {
-  const call: OnceCall = { ...run, key, atMostOnce, token: randomUUID() };
+  const call: OnceCall = { ...attempt, key, atMostOnce, token: randomUUID() };
   // Inside a wrapped transaction, `fn` may be writing to it, and a record that outlived its rollback would lose that.
   const joins = !atMostOnce && writer.joins(tx);
   const write = async (bulk: BulkWrite<string>, ending?: Ending) => {
@@ -97,7 +97,7 @@ async function runOnce(
   if (taking.verdict === 'done') return readResult(taking.result);
   if (taking.verdict === 'unknown')
     throw outcomeUnknown(call, `began in job ${taking.jobId} and did not finish`);
-  if (taking.verdict === 'lost') throw notRunning(run.jobId, key);
+  if (taking.verdict === 'lost') throw notRunning(attempt.jobId, key);
 
   if (signal.aborted) {
     await write(onceWrites.end, { outcome: 'undone' });
@@ -127,7 +127,7 @@ async function runOnce(
   } finally {
     await write(onceWrites.end, { outcome: 'done', result });
   }
-  // The first run gets what a later one would.
+  // The first attempt gets what a later one would.
   return readResult(result);
 }
 

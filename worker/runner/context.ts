@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import type { JobContext } from '../../lib/jobs/define.ts';
 import { createOnce } from '../../lib/once/once.ts';
 import { type HeldJob, signalOf } from './held-job.ts';
-import type { RunEnvironment } from './run-job.ts';
+import type { AttemptEnvironment } from './run-job.ts';
 
 type Lazy = 'signal' | 'idempotencyKey' | 'once' | 'log' | 'progress';
 
-const makers: { [Member in Lazy]: (held: HeldJob, environment: RunEnvironment) => JobContext[Member] } = {
+const makers: { [Member in Lazy]: (held: HeldJob, environment: AttemptEnvironment) => JobContext[Member] } = {
   signal: signalOf,
   // Shaped as a UUID, because some providers take nothing else.
   idempotencyKey: ({ id, identity, handler }, { effects }) =>
@@ -34,7 +34,7 @@ const makers: { [Member in Lazy]: (held: HeldJob, environment: RunEnvironment) =
 class OnDemand implements ProxyHandler<Record<PropertyKey, unknown>> {
   constructor(
     private readonly held: HeldJob,
-    private readonly environment: RunEnvironment,
+    private readonly environment: AttemptEnvironment,
   ) {}
 
   get(members: Record<PropertyKey, unknown>, name: PropertyKey): unknown {
@@ -46,7 +46,7 @@ class OnDemand implements ProxyHandler<Record<PropertyKey, unknown>> {
 }
 
 /** What a handler is given besides its input. */
-export function contextOf(held: HeldJob, environment: RunEnvironment): JobContext {
+export function contextOf(held: HeldJob, environment: AttemptEnvironment): JobContext {
   const members: Record<keyof JobContext, unknown> = {
     jobId: String(held.id),
     attempt: held.attempt,

@@ -15,8 +15,8 @@ import { contextOf } from './context.ts';
 import { type Effects, withEffects } from './effects.ts';
 import type { HeldJob } from './held-job.ts';
 
-/** What every run needs from its worker. */
-export interface RunEnvironment {
+/** What every attempt needs from its worker. */
+export interface AttemptEnvironment {
   weir: Client;
   runs: RunDesk;
   effects: Effects;
@@ -26,12 +26,12 @@ export interface RunEnvironment {
 type Ending = Omit<Settlement, 'id' | 'startedAt' | 'endedAt'>;
 
 /** Runs or prepares one job, and says how it went once its handler has really ended. It never rejects. */
-export function runJob(held: HeldJob, environment: RunEnvironment): Promise<Report> {
+export function runJob(held: HeldJob, environment: AttemptEnvironment): Promise<Report> {
   if (held.unprepared) return attempt(held, environment);
   return traceAttempt(held, () => withEffects(held, environment.effects, () => attempt(held, environment)));
 }
 
-async function attempt(held: HeldJob, environment: RunEnvironment): Promise<Report> {
+async function attempt(held: HeldJob, environment: AttemptEnvironment): Promise<Report> {
   const { maxResultBytes } = environment;
   const { job } = held.handler;
   let input: unknown;

@@ -10,7 +10,7 @@ import { Overflow } from '../admission/overflow.ts';
 import { Courier } from './courier.ts';
 import type { Handler } from './handlers.ts';
 import { abortJob, type HeldJob, holdChains } from './held-job.ts';
-import type { RunEnvironment } from './run-job.ts';
+import type { AttemptEnvironment } from './run-job.ts';
 import { Slots } from './slots.ts';
 import { leaseTiming, runLoadMs, tickMs } from './timing.ts';
 import type { Vitals } from './vitals.ts';
@@ -23,7 +23,7 @@ export interface Pacer {
   reported(report: Report, job: HeldJob): void;
 }
 
-export interface RunnerOptions extends RunEnvironment {
+export interface RunnerOptions extends AttemptEnvironment {
   sql: Sql;
   workerId: number;
   handlers: Map<string, Handler>;

@@ -6,7 +6,7 @@ import type { MemoryWatch } from '../admission/memory-watch.ts';
 import { standing } from '../admission/standing.ts';
 import { abortJob, type HeldJob } from './held-job.ts';
 import { Lineup } from './lineup.ts';
-import { type RunEnvironment, runJob, timeoutError } from './run-job.ts';
+import { type AttemptEnvironment, runJob, timeoutError } from './run-job.ts';
 import type { Vitals } from './vitals.ts';
 
 /** A suspect that has run this long no longer keeps the next one waiting. */
@@ -26,7 +26,7 @@ export class Slots {
   constructor(
     concurrency: number,
     private readonly vitals: Vitals,
-    private readonly environment: RunEnvironment,
+    private readonly environment: AttemptEnvironment,
     private readonly memory: MemoryWatch,
     private readonly report: (report: Report, job: HeldJob) => void,
   ) {

@@ -86,7 +86,7 @@ export class Vitals {
     this.cells[SLOTS + slot * FIELDS] = 0;
   }
 
-  /** Gives a run more time. The slot may hold another run by now, so the grant names the one it is for. */
+  /** Gives an attempt more time. The slot may hold another by now, so the grant names the one it is for. */
   extend({ slot, startedAt, deadline }: SlotVitals, byMs: number): void {
     const at = SLOTS + slot * FIELDS;
     this.cells[at + 4] = deadline + byMs;
