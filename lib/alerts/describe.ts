@@ -1,5 +1,5 @@
 import { endHolder, nameHolder } from '../database/wording.ts';
-import { counted, figure, memory, roughly } from '../operations/wording.ts';
+import { counted, figure, isOrAre, memory, roughly } from '../operations/wording.ts';
 import type { Description, Finding, FindingOf, Threshold } from './types.ts';
 
 const filtered = (path: string, query: Record<string, string>) => `${path}?${new URLSearchParams(query)}`;
@@ -11,7 +11,7 @@ const named = (collection: string, name: string) =>
     : `/${collection}/${encodeURIComponent(name)}`;
 
 const utc = (iso: string) => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
-const waits = (jobs: number) => `${counted(jobs, 'job')} ${jobs === 1 ? 'is' : 'are'} waiting`;
+const waits = (jobs: number) => `${counted(jobs, 'job')} ${isOrAre(jobs)} waiting`;
 const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
 
 /** A finding in plain words, with the screen that deals with it. */
@@ -65,7 +65,7 @@ export function describeFinding(finding: Finding): Description {
     case 'over_budget': {
       const { runKind, name, runs, listed, runId, limit, max, needs } = finding;
       return {
-        title: `${counted(runs, 'run')} of the ${runKind} "${name}" ${runs === 1 ? 'is' : 'are'} over budget`,
+        title: `${counted(runs, 'run')} of the ${runKind} "${name}" ${isOrAre(runs)} over budget`,
         text: `Run #${runId} has a ${limit} of ${figure(max)} and needs ${figure(needs)}. Raise the limit, or cancel the run.`,
         path:
           listed > 1

@@ -1,4 +1,4 @@
-import { counted, figure, memory, roughly } from '../operations/wording.ts';
+import { counted, figure, isOrAre, memory, roughly } from '../operations/wording.ts';
 import type { Deferral } from '../pools/types.ts';
 import type { Explanation, WaitReason } from './types.ts';
 import type { HostFacts, WaitFacts } from './wait-facts.ts';
@@ -88,7 +88,7 @@ export function poolFull({ crews }: WaitFacts): Explanation | undefined {
   };
 }
 
-const are = (count: number) => `${figure(count)} ${count === 1 ? 'is' : 'are'}`;
+const are = (count: number) => `${figure(count)} ${isOrAre(count)}`;
 const isAtMaximum = ({ size, workers, maxWorkers }: HostFacts) => Math.min(size, workers) >= maxWorkers;
 const isGrowing = (host: HostFacts) =>
   !host.startError &&

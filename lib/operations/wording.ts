@@ -14,6 +14,11 @@ export function counted(value: number, noun: string): string {
   return `${figure(value)} ${noun}${value === 1 ? '' : 's'}`;
 }
 
+/** The verb that agrees with a count. */
+export function isOrAre(count: number): string {
+  return count === 1 ? 'is' : 'are';
+}
+
 /** An amount of memory, such as `512 MB` or `1.5 GB`. */
 export function memory(byteCount: number): string {
   return `${bytes(Math.max(0, byteCount), { decimalPlaces: 1, unitSeparator: ' ' })}`;
