@@ -54,3 +54,10 @@ test('a health port that is in use names the flag to change', async () => {
   const flags = `--health-host 127.0.0.1 --health-port ${(squatter.address() as AddressInfo).port}`;
   await expectRefusal(withConfig(), `work ${flags}`, /^error: .*already in use.*Check --health-port.*\n$/);
 });
+
+test("an application's table may have the name of one of Weir's in the local database", async () => {
+  const { sql, drop } = await createTestDatabase();
+  onTestFinished(drop);
+  await sql`create table users (id integer)`;
+  expect(await sql`select from public.users`).toHaveLength(0);
+});

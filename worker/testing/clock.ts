@@ -2,7 +2,7 @@ import type { Sql } from '../../lib/db/connect.ts';
 import { WeirError } from '../../lib/errors.ts';
 
 /** Postgres looks in `pg_catalog` first unless the path names it, so this lets the clock's functions hide its own. */
-export const searchPath = '"$user", public, weir_clock, pg_catalog';
+export const searchPath = 'public, weir_clock, pg_catalog';
 
 const readings = {
   now: 'stable',

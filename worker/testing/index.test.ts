@@ -132,6 +132,18 @@ test('advance ends delays, backoffs, snoozes and pauses, and runs nothing itself
   expect(await weir.jobs.get(paused.id)).toBeNull();
 });
 
+test("an application's tables stay out of Weir's schema, and follow the clock", async () => {
+  const weir = await start({});
+  const sql = postgres(weir.databaseUrl, { max: 1 });
+  onTestFinished(() => sql.end());
+  await sql`create table users (joined_at timestamptz default now())`;
+  await weir.advance('2d');
+  await sql`insert into users default values`;
+  expect(await sql`select from public.users where joined_at > current_timestamp + '47 hours'`).toHaveLength(
+    1,
+  );
+});
+
 test("uses DATABASE_URL's server, deletes its database, and sweeps only abandoned ones", async () => {
   const admin = postgres(databaseUrl, { max: 1 });
   onTestFinished(() => admin.end());

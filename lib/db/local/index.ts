@@ -80,6 +80,8 @@ async function launch(
       port,
       listen_addresses: '127.0.0.1',
       unix_socket_directories: '',
+      // The role is `weir`, so by default an application's own tables would land in Weir's schema.
+      search_path: 'public',
     };
     writeFileSync(logFile, '', { mode: 0o600 });
     keeper = startKeeper(cluster, settings, logFile, temporary ? [cluster.data, directory] : []);
