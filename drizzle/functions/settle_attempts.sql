@@ -23,7 +23,8 @@ begin
       case
         when settled.outcome = 'cancelled' or exists (select from weir.cancellations where job_id = job.id offset 0)
           then 'cancelled'
-        when settled.outcome in ('failed', 'timeout') and (settled.permanent or job.spent_attempts + 1 >= job.max_attempts)
+        when settled.outcome in ('failed', 'timeout')
+            and (settled.permanent or job.spent_attempts + 1 >= job.max_attempts)
           or settled.strike and job.strikes + 1 >= c_most_strikes
           then 'failed'
       end as final_state,

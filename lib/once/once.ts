@@ -39,7 +39,8 @@ const longestPauseMs = 1000;
 
 /** Makes the `ctx.once` of one attempt. `end` refuses further calls, and waits for those under way. */
 export function createOnce(attempt: OnceAttempt): { once: Once; end(): Promise<void> } {
-  // The database takes a key that this job holds for one that an earlier attempt left, so its own calls take turns here.
+  // The database takes a key that this job holds for one that an earlier attempt left,
+  // so its own calls take turns here.
   const latest = new Map<string, Promise<unknown>>();
   const aborted = new Promise((resolve) => attempt.signal.addEventListener('abort', resolve));
   const calls = new Pending();
