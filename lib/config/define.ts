@@ -3,7 +3,7 @@ import { type AlertConfig, type AlertOptions, checkAlerts } from '../alerts/conf
 import { WeirError } from '../errors.ts';
 import { type AnyJob, isJobDefinition } from '../jobs/define.ts';
 import { nameSchema } from '../jobs/hints.ts';
-import { defaultMaxBytes } from '../jobs/json.ts';
+import { defaultMaxBytes, largestPayload } from '../jobs/json.ts';
 import { type LimitOptions, limitFields } from '../limits/config.ts';
 import type { Limits } from '../limits/types.ts';
 import type { AnyMachine } from '../machines/types.ts';
@@ -101,7 +101,7 @@ export interface Config<
 
 /** A limit on inputs or results. A value must fit, with others, in one statement and one string. */
 export const payloadSize = size
-  .refine((bytes) => bytes >= 1 && bytes <= 64 * 1024 * 1024, 'must be from 1 byte to 64MB')
+  .refine((bytes) => bytes >= 1 && bytes <= largestPayload, 'must be from 1 byte to 64MB')
   .default(defaultMaxBytes);
 
 const byName = <Value extends z.ZodType>(value: Value) =>
