@@ -44,7 +44,7 @@ export interface Versioned {
 /** Whoever holds the database's URL can do anything with it. */
 const actor: Actor = { name: 'client', role: 'admin' };
 
-/** The operations are two thirds of the library, and a route that only enqueues should not wait for them to load. */
+/** The operations are most of the library, and a route that only enqueues should not wait for them to load. */
 async function loadOperation(name: OperationName): Promise<Operation> {
   const { operations } = await import('../operations/index.ts');
   const [noun, verb] = name.split('.') as [keyof Operations, string];
