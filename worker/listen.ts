@@ -10,8 +10,8 @@ const retryMs = 1000;
 
 /**
  * Passes on the database's notifications, a burst as one. They only shorten a wait: workers also poll, so
- * nothing depends on them. While there can be none, as behind a transaction pooler, it has the workers look at their
- * schedules every second, which they otherwise do more seldom.
+ * nothing depends on them. While there can be none, as behind a transaction pooler, it says `poll` every second,
+ * so that workers look at their schedules more often than they otherwise do.
  */
 export function listen(databaseUrl: string, notify: (topic: string) => void): Stoppable {
   const pending = new Set<string>();
@@ -35,7 +35,7 @@ export function listen(databaseUrl: string, notify: (topic: string) => void): St
       rest.abort();
     },
   });
-  const polling = setInterval(() => listening || heard('schedules'), retryMs);
+  const polling = setInterval(() => listening || heard('poll'), retryMs);
 
   const ended = (async () => {
     let possible: boolean | undefined;
