@@ -86,7 +86,7 @@ const enqueue = defineOperation({
   }),
   async run(context, { job, inputs, options = {} }): Promise<Enqueued> {
     const encoded = await encodeBatch(job, inputs, options, await readInputLimit(context.sql));
-    return context.sql.begin('isolation level read committed', async (tx) => {
+    return context.sql.begin(async (tx) => {
       const batch = await storeBatch(encoded, runOn(tx));
       if (!batch.created) return batch;
       await recordChange(tx, context, {

@@ -14,6 +14,8 @@ import { isDefinition } from '../runs/definition.ts';
 import { checkSchedules, type Schedule, type ScheduleOptions, schedulesField } from '../schedules/config.ts';
 import { type Duration, duration, type Size, size, timerDuration } from '../units.ts';
 import type { AnyWorkflow } from '../workflows/types.ts';
+import { byName } from './by-name.ts';
+import { oneOf } from './fields.ts';
 import { optionsObject, validate, wholeNumber } from './validate.ts';
 
 /** Worker processes that serve the same queues. */
@@ -104,9 +106,6 @@ export const payloadSize = size
   .refine((bytes) => bytes >= 1 && bytes <= largestPayload, 'must be from 1 byte to 64MB')
   .default(defaultMaxBytes);
 
-const byName = <Value extends z.ZodType>(value: Value) =>
-  z.record(nameSchema, value, 'must be an object with a key for each name');
-
 /** The rules for a pool's options, wherever they are given. */
 export const poolFields = {
   queues: z
@@ -116,7 +115,7 @@ export const poolFields = {
   minWorkers: wholeNumber(1, 1000).optional(),
   maxWorkers: wholeNumber(1, 1000).optional(),
   concurrency: wholeNumber(1, 10_000).default(10),
-  strategy: z.enum(strategies, `must be one of ${strategies.join(', ')}`).optional(),
+  strategy: oneOf(strategies).optional(),
   idleGrace: timerDuration.prefault('15s'),
   memoryLimit: size
     .refine((bytes) => bytes >= 2 ** 20, 'must be at least 1MB; a bare number is bytes')

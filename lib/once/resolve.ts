@@ -24,7 +24,7 @@ export const resolveOutcome = defineOperation({
     error: 'is only for a call that happened',
   }),
   run: (context, { id, key: given, happened, result }): Promise<{ key: string; happened: boolean }> =>
-    context.sql.begin('isolation level read committed', async (tx) => {
+    context.sql.begin(async (tx) => {
       const stored = result === undefined ? null : encodeJson(result, await readJsonLimits(tx, 'result'));
       const [job] = await tx<{ name: string }[]>`select name from weir.jobs where id = ${id}`;
       if (!job) throw noSuchJob(id);
