@@ -32,14 +32,3 @@ begin
   select array_agg(distinct run_id) into v_runs from told;
   if v_runs is not null then perform weir.wake_runs(v_runs); end if;
 end $$;
-
-create or replace function weir.lose_finished_jobs() returns trigger language plpgsql as $$
-declare
-  v_ids bigint[] := array(select job_id from changed where state <> 'completed');
-begin
-  if v_ids <> '{}' then perform weir.lose_jobs(v_ids); end if;
-  return null;
-end $$;
-
-create or replace trigger tell_runs after insert on weir.finished
-referencing new table as changed for each statement execute function weir.lose_finished_jobs();

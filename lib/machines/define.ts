@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { byName } from '../config/by-name.ts';
 import { standardSchema } from '../config/conform.ts';
+import { callback, oneOf } from '../config/fields.ts';
 import { optionsObject, validate } from '../config/validate.ts';
 import { WeirError } from '../errors.ts';
 import { nameSchema } from '../jobs/hints.ts';
@@ -7,25 +9,22 @@ import { baseOf, titleOf } from '../runs/definition.ts';
 import type { Stored } from '../runs/stored.ts';
 import { termFields } from '../runs/terms.ts';
 import { runEndings, type StateOutline } from '../runs/types.ts';
-import { code, defineWork, planOf, workFields, workOptionsOf } from '../runs/work.ts';
+import { defineWork, planOf, workFields, workOptionsOf } from '../runs/work.ts';
 import { duration } from '../units.ts';
 import type { AnyMachine, EventSchemas, Machine, MachineOptions, MachineState, Route } from './types.ts';
-
-const byName = <Value extends z.ZodType>(value: Value, what: string) =>
-  z.record(nameSchema, value, `must be an object with a key for each ${what}`);
 
 const routes = z.preprocess(
   (given) => [given].flat().map((route) => (typeof route === 'string' ? { to: route } : route)),
   z
-    .array(optionsObject({ to: nameSchema, when: code.optional(), update: code.optional() }))
+    .array(optionsObject({ to: nameSchema, when: callback.optional(), update: callback.optional() }))
     .min(1, 'must hold a route'),
 );
 
 const stateSchema = optionsObject({
-  entry: optionsObject({ run: code, failed: code.optional(), ...workFields }).optional(),
+  entry: optionsObject({ run: callback, failed: callback.optional(), ...workFields }).optional(),
   on: byName(routes, 'event').default({}),
   after: optionsObject({ delay: duration, to: nameSchema }).optional(),
-  final: z.enum(runEndings, `must be one of ${runEndings.join(', ')}`).optional(),
+  final: oneOf(runEndings).optional(),
 });
 
 const optionsSchema = optionsObject({

@@ -1,4 +1,4 @@
-import { figure } from '../operations/wording.ts';
+import { figure, isOrAre } from '../operations/wording.ts';
 import { type Hold, type LimitName, limitOf, type Measure } from './types.ts';
 
 /** The limit with the least room, among a run's and its ancestors'. */
@@ -66,9 +66,7 @@ export function describeHold(hold: Hold, viewedId: string = hold.runId): string 
   const owner = ownerId === viewedId ? limit : `${limit} of run ${ownerId}`;
   const left = Math.max(0, max - used);
   const room =
-    used === 0
-      ? `the limit is ${figure(max)}`
-      : `${figure(left)} of ${figure(max)} ${left === 1 ? 'is' : 'are'} left`;
+    used === 0 ? `the limit is ${figure(max)}` : `${figure(left)} of ${figure(max)} ${isOrAre(left)} left`;
   const sentence = `${subject} needs ${figure(needed)} ${units[limit][needed === 1 ? 0 : 1]}, and ${room} (${owner}).`;
   return sentence.charAt(0).toUpperCase() + sentence.slice(1);
 }

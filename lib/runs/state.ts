@@ -24,7 +24,7 @@ export function fieldsOf(state: State): Map<string, string> {
 }
 
 /** The JSON of the object with these fields. */
-export function writeFields(fields: Iterable<[key: string, json: string]>): string {
+function writeFields(fields: Iterable<[key: string, json: string]>): string {
   let json = '';
   for (const [key, value] of fields) json += `,${JSON.stringify(key)}:${value}`;
   return `{${json.slice(1)}}`;

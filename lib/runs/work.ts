@@ -50,12 +50,6 @@ export interface BranchInput {
 /** What `failed` is called with after its subject. */
 export type FailureParameters = [error: RecordedError, ctx: StepContext];
 
-/** An option that takes a function. */
-export const code = z.custom<(...parameters: unknown[]) => unknown>(
-  (value) => typeof value === 'function',
-  'must be a function',
-);
-
 const jobSettingNames = [...hintNames, 'backoff', 'timeout', 'memory'] as const;
 
 /** Lets the job options through; `defineJob` checks them. */

@@ -1,12 +1,13 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { z } from 'zod';
 import { standardSchema } from '../config/conform.ts';
+import { callback } from '../config/fields.ts';
 import { optionsObject, validate, wholeNumber } from '../config/validate.ts';
 import { nameSchema } from '../jobs/hints.ts';
 import { isDefinition } from '../runs/definition.ts';
 import type { State } from '../runs/state.ts';
 import type { StepKind, StepOutline } from '../runs/types.ts';
-import { code, defineWork, planOf, type Work, workFields } from '../runs/work.ts';
+import { defineWork, planOf, type Work, workFields } from '../runs/work.ts';
 import { duration } from '../units.ts';
 
 /** A checked step: its outline, and its code. */
@@ -30,9 +31,9 @@ type Built = Omit<Step, 'outline' | 'works'> &
   Partial<Pick<Step, 'works'>> & { outline: Partial<StepOutline> };
 
 const workSchema = optionsObject({
-  run: code,
-  compensate: code.optional(),
-  failed: code.optional(),
+  run: callback,
+  compensate: callback.optional(),
+  failed: callback.optional(),
   ...workFields,
 });
 
@@ -48,7 +49,7 @@ const appendsSomewhere = [
 ] as const;
 
 const forEachSchema = optionsObject({
-  items: code,
+  items: callback,
   ...collecting,
   wait: waitFor('all', 'any'),
   ...workSchema.shape,
@@ -59,7 +60,7 @@ const childrenSchema = optionsObject({
     (value) => typeof value === 'string' || isDefinition('workflow', value),
     'must come from defineWorkflow, or be the name of a workflow',
   ),
-  inputs: code,
+  inputs: callback,
   ...collecting,
   wait: waitFor('all', 'any', 'none'),
 })
@@ -73,7 +74,7 @@ const parallelSchema = z
   .record(nameSchema, workSchema, 'must be an object with a key for each branch')
   .refine((branches) => Object.keys(branches).length > 0, 'must have a branch');
 
-const gotoSchema = optionsObject({ to: nameSchema, when: code.optional() });
+const gotoSchema = optionsObject({ to: nameSchema, when: callback.optional() });
 
 const signalSchema = optionsObject({
   schema: standardSchema.optional(),

@@ -1,5 +1,5 @@
 import { connect } from '../../../dist/lib/db/connect.js';
-import { prune } from '../../../dist/worker/maintenance/tasks.js';
+import { pruneJobs } from '../../../dist/lib/jobs/maintenance.js';
 import { until } from '../../harness/timing.ts';
 import type { Case } from '../case.ts';
 import { inputs } from '../rig.ts';
@@ -54,7 +54,7 @@ export const upkeepCases: Record<string, Case> = {
       const sql = connect(rig.url, { maxConnections: 1 });
       rig.defer(() => sql.end());
       await rig.time('prune', await rig.count('weir.finished'), async () => {
-        while (await prune(sql));
+        while (await pruneJobs(sql));
       });
       await rig.expectRows('weir.jobs', 0);
     },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { oneOf } from '../../config/fields.ts';
 import { optionsObject } from '../../config/validate.ts';
 import type { Queryable } from '../../db/connect.ts';
 import { nameSchema } from '../../jobs/hints.ts';
@@ -18,8 +19,6 @@ import { branchOutcomes } from './types.ts';
 
 const largest = 2 ** 31 - 2;
 const seq = typedNumber(0, largest);
-const oneOf = <const Values extends readonly string[]>(values: Values) =>
-  z.enum(values, `must be one of ${values.join(', ')}`).optional();
 
 /** Everything that reads workflow runs, or machines. */
 export function runReaders<Kind extends RunKind>(kind: Kind) {
@@ -50,7 +49,7 @@ export function runReaders<Kind extends RunKind>(kind: Kind) {
     list: reader(
       'list',
       {
-        status: oneOf(runStatuses),
+        status: oneOf(runStatuses).optional(),
         name: nameSchema.optional(),
         parentId: runId.optional(),
         ...pageFields(z.strictObject({ run: runId })),
@@ -67,7 +66,12 @@ export function runReaders<Kind extends RunKind>(kind: Kind) {
     ),
     branches: reader(
       'branches',
-      { id: runId, seq, outcome: oneOf(branchOutcomes), ...pageFields(z.strictObject({ item: seq })) },
+      {
+        id: runId,
+        seq,
+        outcome: oneOf(branchOutcomes).optional(),
+        ...pageFields(z.strictObject({ item: seq })),
+      },
       async (tx, { id, seq, outcome, cursor, limit }, actor) => {
         await requireTransition(tx, kind, id, seq);
         return listBranches(tx, actor, { id, seq, outcome, limit, from: cursor ? cursor.item + 1 : 0 });

@@ -1,21 +1,15 @@
 import type { Fragment } from 'postgres';
-import { z } from 'zod';
 import type { Queryable } from '../../db/connect.ts';
 import { WeirError } from '../../errors.ts';
 import { maskSecrets } from '../../jobs/mask.ts';
-import { jobId } from '../../operations/fields.ts';
+import { typedId } from '../../operations/fields.ts';
 import { type Actor, hasRole } from '../../operations/operation.ts';
 import { describeHold, leastLimit } from '../budget.ts';
 import type { Hold, RunKind } from '../types.ts';
 import type { RunSummary } from './types.ts';
 
-const idRule = "must be a run's id, which is a string of digits such as '42'";
-
-/** A run's id, written as a job's is. */
-export const runId = z
-  .string(idRule)
-  .refine((text) => jobId.safeParse(text).success, idRule)
-  .pipe(jobId);
+/** A run's id. */
+export const runId = typedId("a run's");
 
 /** The error for an id that names no run of this kind. */
 export function noSuchRun(kind: RunKind, id: string): WeirError {
