@@ -5,6 +5,11 @@ import { expect, rowOf, test } from './fixtures.ts';
 import { addressOf, open, screens } from './pages.ts';
 import { startStack } from './stack.ts';
 
+const setVisibility = (tab: Page, value: string) =>
+  tab.evaluate(
+    `void Object.defineProperty(document, 'visibilityState', { value: '${value}', configurable: true })`,
+  );
+
 test('rows hold still under the pointer, and new ones are offered', async ({ page, stack }) => {
   const later = (delay: string) => stack.weir.enqueue('work', {}, { queue: 'still', delay });
   const first = await later('2h');
@@ -135,9 +140,12 @@ test('while Postgres is stopped every screen keeps its data and says its age; th
       const tab = await context.newPage();
       await open(tab, stack.origin + address);
       tabs.set(path, { tab, text: await tab.locator('main :is(h2, th)').allTextContents() });
+      // Twenty tabs that poll would slow the opening of the rest.
+      await setVisibility(tab, 'hidden');
     }
 
     await database.stop();
+    for (const { tab } of tabs.values()) await setVisibility(tab, 'visible');
     for (const [path, { tab, text }] of tabs) {
       await expect(tab.getByText(/^Stale, .+ old$/), path).toBeVisible({ timeout: 20_000 });
       await expect(tab.locator('main :is(h2, th)'), path).toHaveText(text);
