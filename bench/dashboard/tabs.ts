@@ -4,7 +4,7 @@ import type { Stack } from './stack.ts';
 import { empty } from './weir.config.ts';
 
 /** The default interval of `useLive`. */
-const liveMs = 1000;
+const liveMs = 1500;
 
 /** Ten screens, as the requests that each polls and the pause after each answer. All poll the sidebar's too. */
 const tabs: Record<string, number>[] = [

@@ -5,7 +5,7 @@ import { startProxy } from '../harness/proxy.ts';
 import { now } from '../harness/timing.ts';
 import type { Row } from './row.ts';
 
-/** V8 collects what start-up left about 8 s after it. */
+/** Start-up's last queries and garbage collections are over by then. */
 const settleMs = 10_000;
 /** Twice the interval of the frequent maintenance tasks. */
 const watchMs = 20_000;

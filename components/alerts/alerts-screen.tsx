@@ -19,7 +19,7 @@ const mostOpen = 200;
 /** Was anyone told? */
 export function AlertsScreen() {
   const open = useLive<Page<Alert>>('/alerts', { state: 'open', limit: mostOpen });
-  const settings = useLive<AlertSettings>('/alerts/settings', undefined, { everyMs: 1500 }).data;
+  const settings = useLive<AlertSettings>('/alerts/settings').data;
   return (
     <>
       <ScreenHeader title="Alerts">

@@ -88,11 +88,7 @@ interface LogProps<Item> {
 
 function Log<Item extends { id: string }>({ label, path, query, param, columns, empty }: LogProps<Item>) {
   const [cursor, setCursor] = useQueryState(param);
-  const live = useLive<Page<Item>>(
-    path,
-    { ...query, cursor, limit: pageSize },
-    { everyMs: 1500, keepPrevious: true },
-  );
+  const live = useLive<Page<Item>>(path, { ...query, cursor, limit: pageSize }, { keepPrevious: true });
   return (
     <>
       <Card label={label}>

@@ -24,7 +24,7 @@ interface LiveOptions {
 
 /** Polls the API. The next request waits for the last one, and a hidden tab sends none. */
 export function useLive<Result>(path: string, query?: Query, options: LiveOptions = {}): Live<Result> {
-  const { everyMs = 1_000, enabled = true, keepPrevious = false, fresh = false } = options;
+  const { everyMs = 1_500, enabled = true, keepPrevious = false, fresh = false } = options;
   const url = withQuery(path, query);
   const { data, error, isSuccess, isPlaceholderData, isFetchedAfterMount } = useQuery({
     queryKey: ['live', url],

@@ -96,7 +96,7 @@ function Report({ status }: { status: Status }) {
 
 /** Is Postgres the problem? */
 export function DatabaseScreen() {
-  const { data, error } = useLive<DatabaseStatus>('/database', undefined, { everyMs: 1500 });
+  const { data, error } = useLive<DatabaseStatus>('/database');
   return (
     <>
       <ScreenHeader title="Database" />

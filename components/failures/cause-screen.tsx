@@ -56,7 +56,7 @@ function CauseFacts({ cause }: { cause: Detail }) {
 
 function LatestJobs({ cause }: { cause: Detail }) {
   const filter = { state: 'failed', cause: cause.id } as const;
-  const live = useLive<JobPage>('/jobs', { ...filter, limit: 10 }, { everyMs: 1_500 });
+  const live = useLive<JobPage>('/jobs', { ...filter, limit: 10 });
   return (
     <Card
       title="Latest jobs"
@@ -69,11 +69,7 @@ function LatestJobs({ cause }: { cause: Detail }) {
 
 /** One cause of failure: since when, how often, an example, and its jobs. */
 export function CauseScreen({ id }: { id: string }) {
-  const live = useLive<CauseDetail>(
-    causePath(id),
-    { range: useRange() },
-    { keepPrevious: true, everyMs: 1_500 },
-  );
+  const live = useLive<CauseDetail>(causePath(id), { range: useRange() }, { keepPrevious: true });
   const cause = live.data;
   const cleared = cause?.jobs === 0;
   return (

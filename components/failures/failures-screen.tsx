@@ -34,7 +34,7 @@ export function FailuresScreen() {
   const live = useLive<Page<CauseSummary>>(
     '/failures',
     { search, sort, name, queue, range, cursor, limit: 50 },
-    { keepPrevious: true, everyMs: 1_500 },
+    { keepPrevious: true },
   );
   const narrow: typeof setParams = (change) => setParams({ ...change, cursor: null });
   const empty =
