@@ -91,6 +91,6 @@ test('a job that declares more memory than a worker may have is flagged', async 
     .poll(() => app.weir.jobs.explain(id))
     .toMatchObject({ reason: 'memory', deferral: { cause: 'never_fits' } });
   expect(await app.cli('status --check')).toEqual(
-    prints(/! The job "job" needs 2 GB, and no worker has room/, 2),
+    prints(/! The job "job" fits in no worker\. It declares 2 GB of memory and no worker has room/, 2),
   );
 });

@@ -12,14 +12,25 @@ test('viewers read, operators change, and only admins delete', async () => {
     const outcomes = await Promise.all(everyOperation.map((each) => as(role)(each).catch((error) => error)));
     return everyOperation.filter((_, index) => outcomes[index].code === 'forbidden').map(({ name }) => name);
   };
-  const edits = ['pause', 'resume', 'update', 'reset'];
-  expect(await refusedTo('viewer')).toEqual([
-    ...['enqueue', 'retry', 'cancel', 'delete'].map((verb) => `jobs.${verb}`),
-    ...edits.map((verb) => `queues.${verb}`),
-    ...edits.map((verb) => `groups.${verb}`),
-    ...['update', 'reset', 'restart'].map((verb) => `pools.${verb}`),
-  ]);
-  expect(await refusedTo('operator')).toEqual(['jobs.delete']);
+  const limitEdits = 'pause resume update reset';
+  const runEdits = 'pause cancel retry resume start';
+  const changes = {
+    jobs: 'enqueue enqueueMany edit resolve retry cancel delete',
+    queues: limitEdits,
+    groups: limitEdits,
+    pools: 'update reset restart',
+    schedules: 'pause resume run',
+    workflows: `${runEdits} signal`,
+    machines: `${runEdits} send`,
+    batches: 'enqueue cancel retry',
+    failures: 'retry',
+    bulk: 'retry cancel delete stop',
+    alerts: 'setThreshold resetThreshold silence unsilence test',
+  };
+  expect(await refusedTo('viewer')).toEqual(
+    Object.entries(changes).flatMap(([family, verbs]) => verbs.split(' ').map((verb) => `${family}.${verb}`)),
+  );
+  expect(await refusedTo('operator')).toEqual(['jobs.delete', 'bulk.delete']);
   expect(await refusedTo('admin')).toEqual([]);
   await expect(as('viewer', 'vi')(queues.pause, { name: 'mail' })).rejects.toThrow(
     'queues.pause needs the operator role, and vi has the viewer role',
