@@ -32,7 +32,11 @@ create type weir.move as (
   ending text, error json, missing text, undoable boolean, rewakes boolean, wake_in_ms float8,
   left_as text, left_change json, left_error json, consumed bigint[], terms json, effects json
 );
-alter table weir.runs set (fillfactor = 70);
+
+-- A page's rows are mostly updated together, and room for all of them again spares the indexes.
+alter table weir.runs set (fillfactor = 45);
+alter table weir.branches set (fillfactor = 45);
+alter table weir.transitions set (fillfactor = 45);
 
 -- The lanes' summary is taken again whenever it is missing, so it needs no log. It is read far more often than it is
 -- written, so none of it is compressed.

@@ -13,5 +13,5 @@ begin
   )
   update weir.runs set done = done + counted.branches
   from (select run_id, seq, count(*) as branches from completed group by run_id, seq) counted
-  where id = counted.run_id and runs.seq = counted.seq;
+  where id = counted.run_id and runs.seq = counted.seq and phase <> 'completed';
 end $$;
