@@ -30,7 +30,7 @@ create type weir.move as (
   job bigint, run bigint, root bigint, version integer, phase text, step text, seq integer, needed integer,
   position json, state json, state_bytes integer, transitions integer, items integer, cost bigint, started integer,
   ending text, error json, missing text, undoable boolean, rewakes boolean, wake_in_ms float8,
-  left_as text, left_change json, left_error json, consumed bigint[], terms json, effects json
+  left_seq integer, left_as text, left_change json, left_error json, consumed bigint[], terms jsonb, effects json
 );
 
 -- A page's rows are mostly updated together, and room for all of them again spares the indexes.

@@ -24,8 +24,7 @@ begin
   with left_behind as (
     update weir.transitions set outcome = nullif(left_as, 'open'), left_at = case when left_as <> 'open' then v_at end,
       change = coalesce(left_change, change), error = left_error
-    from unnest(v_moves) move, lateral (select seq from weir.runs where id = move.run offset 0) was
-    where left_as is not null and (run_id, transitions.seq) = (move.run, was.seq)
+    from unnest(v_moves) move where left_as is not null and (run_id, transitions.seq) = (move.run, left_seq)
   ), consumed as (
     delete from weir.run_events using (select run, unnest(consumed) as id from unnest(v_moves)) event
     where run_id = event.run and kind = any ('{message,lost,retry}') and run_events.id = event.id
@@ -38,7 +37,16 @@ begin
       started_workflows = started_workflows + move.started, ending = move.ending, error = move.error,
       missing = move.missing, undoable = move.undoable,
       wake_at = case when rewakes then v_at + wake_in_ms * interval '1 millisecond' else wake_at end,
-      finished_at = case when move.phase not in ('running', 'waiting') then coalesce(finished_at, v_at) end
+      finished_at = case when move.phase not in ('running', 'waiting') then coalesce(finished_at, v_at) end,
+      -- What its start did not say, its definition does.
+      outline_id = coalesce(terms ->> 'outlineId', outline_id), queue = coalesce(queue, terms ->> 'queue'),
+      deadline_ms = coalesce(deadline_ms, (terms -> 'deadlineMs')::float8),
+      fails_over_budget = coalesce(fails_over_budget, (terms -> 'failsOverBudget')::boolean),
+      max_transitions = coalesce(max_transitions, (terms -> 'maxTransitions')::integer),
+      max_for_each_items = coalesce(max_for_each_items, (terms -> 'maxForEachItems')::integer),
+      max_state_bytes = coalesce(max_state_bytes, (terms -> 'maxStateBytes')::integer),
+      max_cost_units = coalesce(max_cost_units, (terms -> 'maxCostUnits')::bigint),
+      max_started_workflows = coalesce(max_started_workflows, (terms -> 'maxStartedWorkflows')::integer)
     from unnest(v_moves) move where run.id = move.run
     returning id, parent_id, parent_item, finished_at, move.cost, move.started
   )
@@ -47,19 +55,6 @@ begin
   into v_parents, v_costs, v_started, v_ended
   from (select *, cost > 0 or started > 0 as spends from moved where parent_id is not null) child;
   if v_parents is not null then perform weir.spend(v_parents, v_costs, v_started); end if;
-
-  update weir.runs run set
-    outline_id = term."outlineId", queue = coalesce(run.queue, term.queue),
-    deadline_ms = coalesce(deadline_ms, "deadlineMs"), fails_over_budget = coalesce(fails_over_budget, "failsOverBudget"),
-    max_transitions = coalesce(max_transitions, "maxTransitions"),
-    max_for_each_items = coalesce(max_for_each_items, "maxForEachItems"),
-    max_state_bytes = coalesce(max_state_bytes, "maxStateBytes"), max_cost_units = coalesce(max_cost_units, "maxCostUnits"),
-    max_started_workflows = coalesce(max_started_workflows, "maxStartedWorkflows")
-  from unnest(v_moves) move, json_to_record(move.terms) as term (
-    "outlineId" text, queue text, "deadlineMs" float8, "failsOverBudget" boolean, "maxTransitions" integer,
-    "maxForEachItems" integer, "maxStateBytes" integer, "maxCostUnits" bigint, "maxStartedWorkflows" integer
-  )
-  where move.terms is not null and run.id = move.run;
 
   insert into weir.transitions (run_id, seq, kind, step, items, cost, entered_at, left_at, outcome, detail, error, change)
   select run, seq, kind, step, items, cost, v_at, case when outcome is not null then v_at end, outcome, detail, error, change

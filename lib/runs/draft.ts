@@ -3,7 +3,7 @@ import { recordError } from '../jobs/record-error.ts';
 import type { RecordedError } from '../jobs/types.ts';
 import { describeHold, type Room, type Shortfall, type Spending, shortfallOf } from './budget.ts';
 import type { RunDefinition } from './definition.ts';
-import type { BranchRow, Effects, Move, MoveRow, TransitionRow } from './move.ts';
+import { type BranchRow, type Effects, type Move, type MoveRow, rowOf, type TransitionRow } from './move.ts';
 import { type Inbox, isOver, type Position, type Snapshot } from './snapshot.ts';
 import { type Fields, fieldsOf, type NewState, type State, writeChange } from './state.ts';
 import {
@@ -38,27 +38,15 @@ export class Draft {
   private json: string;
   private parsed: State | undefined;
   private split: Fields | undefined;
-  private readonly untouched: string;
 
   constructor(
     readonly definition: RunDefinition,
     readonly run: Snapshot,
   ) {
-    const { version, phase, step, seq, needed, transitions, ending, error, missing, undoable } = run;
-    this.position = run.position
-      ? { ...run.position, unwinding: run.position.unwinding && { ...run.position.unwinding } }
-      : { last: 0, index: 0 };
-    this.row = {
-      ...{ version, phase, step, seq, needed, transitions, ending, error, missing, undoable },
-      position: this.position,
-      state_bytes: run.stateBytes,
-      items: run.forEachItems,
-      cost: 0,
-      started: 0,
-    };
+    this.row = rowOf(run);
+    this.position = this.row.position;
     this.inbox = run.inbox ?? {};
     this.json = run.state;
-    this.untouched = JSON.stringify(this.row);
   }
 
   /** The state, for user code to read. */
@@ -248,10 +236,11 @@ export class Draft {
     if (
       transitions.length === 0 &&
       Object.keys(effects).length === 0 &&
-      JSON.stringify(row) === this.untouched
+      JSON.stringify(row) === JSON.stringify(rowOf(this.run))
     )
       return;
     if (leftChange) row.left_as ??= 'open';
+    if (row.left_as) row.left_seq = this.run.seq;
     return {
       row,
       effects,

@@ -1,3 +1,4 @@
+import type { Position, Snapshot } from './snapshot.ts';
 import type { StartRow } from './start.ts';
 import type {
   Hold,
@@ -18,7 +19,7 @@ export interface MoveRow {
   step: string | null;
   seq: number;
   needed: number;
-  position: object;
+  position: Position;
   state_bytes: number;
   transitions: number;
   items: number;
@@ -33,10 +34,35 @@ export interface MoveRow {
   wake_in_ms?: number;
   /** How the transition that was current has ended, or that it is open again. */
   left_as?: TransitionOutcome | 'open';
+  left_seq?: number;
   left_error?: RunError;
   consumed?: string[];
   /** What its definition says, for whatever its start did not. */
   terms?: object;
+}
+
+/** The row of a move that changes nothing. */
+export function rowOf(run: Snapshot): MoveRow {
+  const { version, phase, step, seq, needed, transitions, ending, error, missing, undoable, position } = run;
+  return {
+    version,
+    phase,
+    step,
+    seq,
+    needed,
+    transitions,
+    ending,
+    error,
+    missing,
+    undoable,
+    position: position
+      ? { ...position, unwinding: position.unwinding && { ...position.unwinding } }
+      : { last: 0, index: 0 },
+    state_bytes: run.stateBytes,
+    items: run.forEachItems,
+    cost: 0,
+    started: 0,
+  };
 }
 
 /** The rarer parts of a move; see `weir.apply_effects`. */
@@ -111,10 +137,17 @@ export interface Mover {
 /** Writes a job's report. Without a move it only has the job's branch counted and the run looked at. */
 export function encodeMove(mover: Mover, move?: Move): EncodedMove {
   if (!move) return { move: JSON.stringify(mover), transitions: '', branches: '' };
-  const { job, run } = mover;
+  const { job, run, root } = mover;
   const effects = Object.keys(move.effects).length > 0 ? move.effects : undefined;
   return {
-    move: withJson({ ...mover, ...move.row, effects }, { state: move.state, left_change: move.leftChange }),
+    move: withJson(move.row, {
+      job: String(job),
+      run,
+      root,
+      state: move.state,
+      left_change: move.leftChange,
+      effects: effects && JSON.stringify(effects),
+    }),
     transitions: move.transitions
       .map(({ change, ...row }) => withJson({ job, run, ...row }, { change }))
       .join(),

@@ -138,20 +138,24 @@ export class RunDesk {
 
   /** Calls a handler whose `ctx.weir` spends the run's budget. */
   private async sponsored(held: HeldJob, runId: string, ctx: JobContext, handler: () => unknown) {
-    const sponsorship = new Sponsorship(this.sql, this.jobs, {
-      runId,
-      jobId: held.id,
-      identity: held.identity ?? String(held.id),
-    });
+    let sponsorship: Sponsorship | undefined;
     let weir: JobContext['weir'] | undefined;
     Object.defineProperty(ctx, 'weir', {
       enumerable: true,
-      get: () => (weir ??= this.weir.sponsoredBy(sponsorship)),
+      get: () => {
+        sponsorship ??= new Sponsorship(this.sql, this.jobs, {
+          runId,
+          jobId: held.id,
+          identity: held.identity ?? String(held.id),
+        });
+        weir ??= this.weir.sponsoredBy(sponsorship);
+        return weir;
+      },
     });
     try {
       return await handler();
     } catch (thrown) {
-      const { refusal } = sponsorship;
+      const refusal = sponsorship?.refusal;
       if (!refusal) throw thrown;
       // The job is parked while its run is held, and so runs again, free, when the limit is raised.
       throw refusal.fails ? new PermanentError(describeHold(refusal.hold)) : new Snooze('1s');
