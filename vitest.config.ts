@@ -12,8 +12,8 @@ export default defineConfig(({ mode }) => ({
     globalSetup: 'e2e/support/global-setup.ts',
     // Built code is loaded by Node itself, as it is for users.
     server: { deps: { external: [/\/dist\/(examples|lib|worker)\//] } },
-    // Tests mostly wait for Postgres and child processes, so even a small machine runs two files at once.
-    maxWorkers: 2,
+    // Tests mostly wait for Postgres and child processes, so even a small machine runs three files at once.
+    maxWorkers: 3,
     testTimeout: mode === 'long' ? 600_000 : 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 50 } },
