@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { startProxy } from '../support/proxy.ts';
 import { createApp } from '../support/scripted/app.ts';
 import { now } from '../support/scripted/trace.ts';
 
@@ -74,4 +75,18 @@ test('a shutdown while the workers are still starting is clean', async () => {
   expect(await host.exited).toBe(0);
   expect(host.output()).not.toMatch(/"level":"(warn|error)"/);
   expect(await app.sql`select from weir.workers`).toHaveLength(0);
+});
+
+test('a database that has gone silent cannot hold up a shutdown', async () => {
+  const app = await createApp({ shutdownGrace: 0 });
+  const proxy = await startProxy(app.url);
+  onTestFinished(proxy.close);
+  const host = app.work([], { databaseUrl: proxy.databaseUrl });
+  await app.started(await app.enqueue('job', 'until never'));
+
+  proxy.setSilent(true);
+  process.kill(host.pid, 'SIGTERM');
+  expect(await host.exited).toBe(0);
+  // It did not sit out the deadline of the query that ends its worker's lease.
+  expect(host.output()).not.toContain('query_timeout (30 seconds)');
 });

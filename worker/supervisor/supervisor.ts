@@ -18,6 +18,9 @@ import { releaseWorker } from './release-worker.ts';
 /** After the grace, aborted handlers get this long to end. With the default, that fits in the usual 30 s. */
 const lastCallMs = 2000;
 
+/** How long a silent database is then waited for. Leases that could not be ended run out by themselves. */
+const lastReleaseMs = 2000;
+
 /** How long a `once` run waits, as it ends, for its alerts to be delivered. */
 const lastAlertsMs = 15_000;
 
@@ -103,7 +106,11 @@ export async function startSupervisor(config: Config, options: SupervisorOptions
       log.info('Stopping; running jobs may finish first');
       const maintenanceStopped = maintenance.stop();
       const closed = Promise.all(pools.map((pool) => pool.close())).catch(() => {});
-      await Promise.all(pools.map(({ crew }) => crew.stop(config.shutdownGraceMs + lastCallMs)));
+      const killAfterMs = config.shutdownGraceMs + lastCallMs;
+      await Promise.race([
+        Promise.all(pools.map(({ crew }) => crew.stop(killAfterMs))),
+        sleep(killAfterMs + lastReleaseMs, undefined, { ref: false }),
+      ]);
       await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, 1000))]);
       if (once) {
         // A run that ends by itself may have no dashboard beside it to tell of its failures.
