@@ -57,9 +57,13 @@ test('a workflow is no thenable, and adding a step leaves it as it was', async (
 test('a wrong state key, input or payload does not compile', () => {
   const options = '--ignoreConfig --noEmit --strict --skipLibCheck --allowImportingTsExtensions --types node';
   const fixture = fileURLToPath(new URL('../../e2e/types/runs.ts', import.meta.url));
-  const tsc = spawnSync('npx', ['tsc', ...options.split(' '), '--module', 'nodenext', fixture], {
-    encoding: 'utf8',
-  });
+  const tsc = spawnSync(
+    process.execPath,
+    ['node_modules/typescript/bin/tsc', ...options.split(' '), '--module', 'nodenext', fixture],
+    {
+      encoding: 'utf8',
+    },
+  );
   expect(tsc.stdout + tsc.stderr).toBe('');
   expect(tsc.status).toBe(0);
 });
