@@ -32,7 +32,8 @@ test('workers obey a lowered budget within 2 s', async ({ page, stack }) => {
   const deadline = (await press(page, 'Save')) + promisedMs;
 
   await expect.poll(() => startsAfter(stack, 'budget', deadline).length, often).toBeGreaterThan(10);
-  expect(mostAtOnce(stack.events('budget'), deadline)).toBe(2);
+  // The most only ever rises, so a third job at once fails this however long the second takes to come.
+  await expect.poll(() => mostAtOnce(stack.events('budget'), deadline), often).toBe(2);
   await expect(rowOf(page, 'providers')).toContainText('/ 4');
   const chart = page.getByRole('region', { name: 'Jobs per minute' });
   await expect(chart).toContainText('providers budget 12 → 4');

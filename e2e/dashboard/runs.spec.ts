@@ -4,6 +4,8 @@ import { expect, press, rowOf, test } from './fixtures.ts';
 import { heading, meter, region, transition } from './run-locators.ts';
 
 async function expectAccessible(page: Page) {
+  // A toast that is fading has less contrast than it is read at.
+  await expect(page.locator('[data-sonner-toast]')).toHaveCount(0);
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
 }
