@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { compileFixture } from '../../e2e/support/compile-fixture.ts';
 import { defineConfig, defineJob, defineMachine, defineWorkflow } from '../index.ts';
 
 const run = () => {};
@@ -55,15 +54,7 @@ test('a workflow is no thenable, and adding a step leaves it as it was', async (
 });
 
 test('a wrong state key, input or payload does not compile', () => {
-  const options = '--ignoreConfig --noEmit --strict --skipLibCheck --allowImportingTsExtensions --types node';
-  const fixture = fileURLToPath(new URL('../../e2e/types/runs.ts', import.meta.url));
-  const tsc = spawnSync(
-    process.execPath,
-    ['node_modules/typescript/bin/tsc', ...options.split(' '), '--module', 'nodenext', fixture],
-    {
-      encoding: 'utf8',
-    },
-  );
+  const tsc = compileFixture('runs.ts');
   expect(tsc.stdout + tsc.stderr).toBe('');
   expect(tsc.status).toBe(0);
 });
