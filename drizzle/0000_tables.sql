@@ -763,7 +763,7 @@ CREATE INDEX "delayed_by_time" ON "weir"."delayed" USING btree ("ready_at","job_
 CREATE INDEX "delayed_by_handler" ON "weir"."delayed" USING btree ("queue","name","ready_at","job_id");--> statement-breakpoint
 CREATE INDEX "delayed_by_group" ON "weir"."delayed" USING btree ("group_name","ready_at","job_id") WHERE group_name <> '';--> statement-breakpoint
 CREATE INDEX "finished_by_handler" ON "weir"."finished" USING btree (hashtextextended(name, hashtextextended(queue, hashtextextended(state, 0))),"finished_at","job_id");--> statement-breakpoint
-CREATE INDEX "finished_by_group" ON "weir"."finished" USING btree ("group_name","state","finished_at","job_id") WHERE group_name <> '';--> statement-breakpoint
+CREATE INDEX "finished_by_group" ON "weir"."finished" USING btree (hashtextextended(group_name, hashtextextended(state, 0)),"finished_at","job_id") WHERE group_name <> '';--> statement-breakpoint
 CREATE INDEX "jobs_by_tag" ON "weir"."jobs" USING gin ("tags") WHERE tags is not null;--> statement-breakpoint
 CREATE INDEX "jobs_by_run" ON "weir"."jobs" USING btree ("run_id") WHERE run_id is not null;--> statement-breakpoint
 CREATE INDEX "lanes_open" ON "weir"."lanes" USING btree ("queue","name","mode","priority","group_name") WHERE not parked;--> statement-breakpoint

@@ -9,6 +9,13 @@ alter table weir.leases add column chains weir.chain[] not null default '{}';
 -- A lease is rewritten at every exchange; compressing it would cost more than writing it.
 alter table weir.leases alter column chains set storage external;
 
+-- What jobs that are stored together may share; see `JobSpec` in lib/jobs/enqueue-encode.ts.
+create type weir.spec as (
+  cost integer, priority integer, "maxAttempts" integer, name text, queue text, "group" text,
+  "concurrencyLimit" integer, tags text[], "delayMs" float8, "runAt" timestamptz, unprepared jsonb, "runId" bigint,
+  traceparent text, "uniqueKey" text
+);
+
 -- What a worker can take on; see `Appetite` in lib/workers/protocol.ts.
 create type weir.appetite as (
   modes text[], weights real[], needs integer[], slots integer, capacity real, leads jsonb, floors jsonb,

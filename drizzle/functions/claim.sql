@@ -18,7 +18,7 @@ declare
   v_slots integer := p_appetite.slots;
   v_capacity real := p_appetite.capacity;
   -- The part of that which is kept for floors.
-  v_kept real := 0;
+  v_kept real := weir.kept_for_floors(p_appetite.floors);
   v_from_floor real;
   v_owed boolean := false; -- a queue that is below its share has unread tickets
   v_count integer := 0; -- chains
@@ -42,8 +42,8 @@ declare
   v_handler_jobs integer[] := '{0}';
   v_cost_room bigint;
   v_slot_room integer;
-  -- By line: the lane served last, and the lowest priority that may still be served. By turn: whether it is over.
-  v_last_served uuid[] := '{null}';
+  -- By line: the turn served last, and the lowest priority that may still be served. By turn: whether it is over.
+  v_last_served weir.turns[] := '{null}';
   v_lowest integer[] := '{null}';
   v_turn_over boolean[] := '{false}';
   -- By lane: what to write back. A lane is stuck once a ticket has been passed over.
@@ -58,7 +58,6 @@ begin
   promised := 0;
   more := false;
   full_gates := '{}';
-  if p_appetite.floors <> '{}' then v_kept := (select sum(value::real) from jsonb_each(p_appetite.floors)); end if;
 
   for next in select * from weir.tickets_in_order(p_worker, p_appetite, p_at) loop
     continue when v_turn_over[next.turn] or next.priority < v_lowest[next.line];
@@ -155,13 +154,16 @@ begin
     end if;
 
     v_count := v_count + 1;
-    if not next.preparing then v_slots := v_slots - 1; end if;
+    if not next.preparing then
+      v_slots := v_slots - 1;
+      v_last_served[next.line] :=
+        row((next.chain).queue, p_worker.repertoire, next.priority, (next.chain).group_name, p_at)::weir.turns;
+    end if;
     chains[v_count] := next.chain;
     v_rows := v_rows || next.row_ids;
     v_handler_jobs[next.handler] := coalesce(v_handler_jobs[next.handler], 0) + 1;
     v_taken[next.lane] := coalesce(v_taken[next.lane], 0) + next.jobs;
     if v_stuck[next.lane] is not true then v_heads[next.lane] := next.last_ticket + 1; end if;
-    v_last_served[next.line] := next.lane_id;
     v_line_weight[next.line] := coalesce(v_line_weight[next.line], 0) + next.weight;
     v_capacity := v_capacity - next.weight;
     v_kept := v_kept - v_from_floor;
@@ -184,7 +186,7 @@ begin
   more := more or (v_window_full and (v_count > 0 or true = any (v_park)));
   if v_count > 0 then
     delete from weir.ready where ctid = any (v_rows);
-    perform weir.note_turns(p_worker.repertoire, v_last_served, p_at);
+    perform weir.note_turns(v_last_served);
   end if;
   if cardinality(array_remove(v_lanes, null)) > 0 then
     perform weir.update_lanes(v_lanes, v_taken, v_heads, v_park, v_oversized);

@@ -20,6 +20,8 @@ declare
   v_full text[] := '{}';
   v_metered bigint[];
   v_claimed weir.chain[] := '{}';
+  v_may_claim boolean;
+  v_lone weir.chain;
   v_kept integer;
   v_promised integer := 0;
   v_promised_by_others integer := 0;
@@ -69,11 +71,17 @@ begin
     v_appetite.process_room := greatest(0, least(v_appetite.process_room, v_appetite.host_room - v_promised_by_others));
   end if;
 
-  v_unsynced := weir.sync_lanes();
-  if v_appetite.capacity > 0 and not (p_draining or v_lease.draining) and v_worker.expires_at > v_at
-    and exists (select from weir.lanes where not parked) then
-    select * into v_claimed, v_promised, v_more, v_full, v_metered
-    from weir.claim(v_worker, v_appetite, clock_timestamp());
+  v_unsynced := weir.bring_due(v_at);
+  v_may_claim := v_appetite.capacity > 0 and not (p_draining or v_lease.draining) and v_worker.expires_at > v_at;
+  if v_may_claim and not v_unsynced then v_lone := weir.take_lone_job(v_worker, v_appetite, v_at); end if;
+  if v_lone.job_ids is not null then
+    v_claimed := array[v_lone];
+  else
+    v_unsynced := weir.fold_arrivals(v_at) or v_unsynced;
+    if v_may_claim and exists (select from weir.lanes where not parked) then
+      select * into v_claimed, v_promised, v_more, v_full, v_metered
+      from weir.claim(v_worker, v_appetite, clock_timestamp());
+    end if;
   end if;
   if v_claimed <> '{}' then
     update weir.leases
@@ -88,7 +96,7 @@ begin
   end if;
 
   -- Room that this worker freed and did not use again is worth another worker's while.
-  if exists (select unnest(v_freed) except select unnest(v_full)) then perform pg_notify('weir', 'work'); end if;
+  if not v_freed <@ v_full then perform pg_notify('weir', 'work'); end if;
 
   return json_build_object(
     'status', 'applied', 'version', p_version + (v_settled <> '{}' or v_claimed <> '{}')::integer,

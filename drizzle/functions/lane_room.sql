@@ -19,10 +19,11 @@ create or replace function weir.lane_room(
     from weir.open_lanes(p_worker, p_appetite, p_at)
   ), known as materialized (
     -- Read only when some lane has a limit, since summing usage takes time in the number of running jobs.
-    select weir.usage() as usage, (
-      select jsonb_object_agg(held.scope || ':' || held.name, to_jsonb(held))
-      from weir.held_reservations(p_at, array(select gate from open)) held
-    ) as reserved
+    select weir.usage() as usage
+  ), reserved as materialized (
+    select jsonb_object_agg(held.scope || ':' || held.name, to_jsonb(held)) as gates
+    from weir.held_reservations(p_at, array(select gate from open)) held
+    where exists (select from weir.reservations where weir.reserves(since, p_at))
   ), limited as (
     select open.*, of_group.cost_budget as group_budget, coalesce(of_group.paused, false) as paused,
       least(queue_most_cost, of_group.most_cost) as budget,
@@ -63,10 +64,9 @@ create or replace function weir.lane_room(
           or (lane).min_cost < (lane).max_cost and coalesce(queue_budget, group_budget) is not null
         then 1
         -- With a short backlog there is no speed to gain, and turns stay one job each.
-        else least(weir.chain_length(weight), greatest(1, backlog / 500))::integer
+        else least(weir.chain_length(weight), greatest(1, backlog / 125))::integer
       end as chain_length,
-      case when (lane).mode <> 'prepare' and exists (select from weir.reservations where weir.reserves(since, p_at))
-        then (select reserved from known) -> gate end as reserved
+      case when (lane).mode <> 'prepare' then (select gates from reserved) -> gate end as reserved
     from limited offset 0
   )
   select lane, (row_number() over ())::integer, line, turn, (dense_rank() over (order by gate))::integer,
@@ -77,6 +77,8 @@ create or replace function weir.lane_room(
     case when paused then 0 else
       greatest(1, least(
         quota, gate_slot_room, gate_cost_room / nullif((lane).min_cost, 0),
+        -- One more than the queue has room for, whose refusal shows that someone is waiting there.
+        queue_slot_room + 1, queue_cost_room / nullif((lane).min_cost, 0) + 1,
         case when coalesce(queue_rate_room, gate_rate_room) is not null and (lane).min_cost > 0 then p_appetite.slots + 1 end
       ))::integer
         -- Reading a little further lets light jobs pass a heavy one that does not fit yet.
@@ -85,7 +87,7 @@ create or replace function weir.lane_room(
     case when exists (select from weir.reservations) then
       (select reservations from weir.reservations where lane_id = (lane).id) end,
     queue_cost_room, queue_slot_room,
-    case when coalesce(queue_most_cost, queue_limit) is not null then (select reserved from known) -> queue_gate end,
+    case when coalesce(queue_most_cost, queue_limit) is not null then (select gates from reserved) -> queue_gate end,
     gate_cost_room, gate_slot_room,
     case when reserved is not null then reserved || jsonb_build_object(
       'slot_room', (reserved ->> 'own_limit')::integer - coalesce(((select usage from known) -> gate -> 1)::integer, 0)

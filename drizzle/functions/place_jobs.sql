@@ -1,4 +1,4 @@
--- Puts jobs that are nowhere into `delayed` or, with a ticket each, into their lanes.
+-- Puts stored jobs that are nowhere into `delayed` or, with a ticket each, into their lanes.
 --
 -- The planner settings here and in the other hot functions pin plans to index look-ups: a queue's tables go
 -- from empty to millions of rows and back far faster than their statistics follow.
@@ -10,9 +10,7 @@ declare
 begin
   with job as (
     select id, ticket, cost, octet_length(input::text) as input_bytes, queue, name, group_name, priority,
-      concurrency_limit, weir.job_mode(unprepared, crashes) as mode,
-      -- Preparing does not wait for the delay, so bad input fails now.
-      ready_at <= p_at or unprepared is not null as due
+      concurrency_limit, weir.job_mode(unprepared, crashes) as mode, weir.is_due(ready_at, unprepared, p_at) as due
     from weir.jobs where id = any (p_ids)
   ), lane as (
     select weir.lane_id(queue, name, group_name, priority, concurrency_limit, mode) as id,

@@ -30,14 +30,19 @@ create or replace function weir.tickets_in_order(
   ), offered as (
     select room.*, ticket.*, row_number() over (partition by turn order by ticket) as round
     from room left join lateral (
-      select *, min(cost) over () as cheapest, max(position) over () as chains_read
+      -- Slicing arrays is far cheaper than grouping rows. The jobs of a chain cost the same wherever that matters.
+      select position, tickets[start] as ticket, tickets[stop] as last_ticket, row_ids[start:stop],
+        job_ids[start:stop], stop - start + 1 as jobs, cheapest, chains_read,
+        case when start = stop then costs[start] else dearest end as cost,
+        case when start = stop then sizes[start] when largest <= 1024 then largest * (stop - start + 1)
+          else (select sum(size) from unnest(sizes[start:stop]) size) end as input_bytes
       from (
-        select position, min(ticket) as ticket, max(ticket) as last_ticket, array_agg(row_id) as row_ids,
-          array_agg(job_id) as job_ids, count(*)::integer as jobs, max(cost) as cost, sum(input_bytes) as input_bytes
+        select array_agg(ticket) as tickets, array_agg(row_id) as row_ids, array_agg(job_id) as job_ids,
+          array_agg(cost) as costs, array_agg(input_bytes) as sizes, min(cost) as cheapest, max(cost) as dearest,
+          max(input_bytes) as largest, count(*)::integer as tickets_read,
+          (count(*)::integer + room.chain_length - 1) / room.chain_length as chains_read
         from (
-          select (row_number() over (order by ticket) - 1) / room.chain_length + 1 as position, ticket,
-            ctid as row_id, job_id, cost, input_bytes
-          from weir.ready
+          select ticket, ctid as row_id, job_id, cost, input_bytes from weir.ready
           where lane_id = room.id and ticket >= room.head and cost <= coalesce(room.budget, cost)
             -- The head cannot pass a ticket that is waiting, so too costly ones behind it would be read every time.
             and ticket <= case when room.oversized then 4096 + (
@@ -46,8 +51,10 @@ create or replace function weir.tickets_in_order(
             ) else 9223372036854775807 end
           order by ticket limit room.readable * room.chain_length
         ) next
-        group by position
-      ) chained
+      ) read, generate_series(1, chains_read) position, lateral (
+        select (position - 1) * room.chain_length + 1 as start, least(position * room.chain_length, tickets_read) as stop
+      ) chain
+      offset 0
     ) ticket on true
   ), lined_up as (
     -- Queues are compared by the slots that their jobs take up, so that slow jobs cannot crowd out quick ones.

@@ -1,6 +1,7 @@
 import type { Fragment } from 'postgres';
 import { arrivals, groupBacklogs, recentGroups, summarised } from '../backlog/lanes.ts';
 import type { Queryable } from '../db/connect.ts';
+import { isFinished, jobStates } from '../jobs/types.ts';
 import { containing, type NameQuery, type ScopeReader } from '../limits/names.ts';
 import { readStatuses } from '../limits/status.ts';
 import type { GroupStatus } from '../overview/types.ts';
@@ -15,9 +16,11 @@ export const groupReader: ScopeReader<GroupStatus> = {
     sql`select * from (${recentGroups(sql)}) recent where not ${summarised(sql)}`,
     sql`select jsonb_object_keys(groups) from (select groups from weir.flushes order by at desc limit 20) latest`,
   ],
-  alsoKnown: (sql) => [
+  alsoKnown: (sql, name) => [
     sql`select group_name from weir.delayed`,
-    sql`select group_name from weir.finished`,
+    ...jobStates
+      .filter(isFinished)
+      .map((state) => sql`select group_name from weir.finished_in(${state}, ${name})`),
     sql`select name from weir.rollups where scope = 'group'`,
   ],
   backlogs: (sql, query) =>

@@ -88,6 +88,9 @@ const settingsSchema = optionsObject({
   error: 'cannot be combined with runAt',
 });
 
+/** Most calls give no options, and working out their spec anew would cost more than the rest of the call. */
+const plainSpecs = new WeakMap<AnyJob, string | undefined>();
+
 /** Checks a call's job and options, and returns what checks and encodes each of its inputs. */
 export function createEncoder(job: AnyJob | string, settings: JobSettings, maxBytes: number): Encoder {
   if (typeof job === 'string') validate(jobNameSchema, job, "A job's name");
@@ -95,10 +98,8 @@ export function createEncoder(job: AnyJob | string, settings: JobSettings, maxBy
     throw new WeirError('invalid', `Enqueue a definition from defineJob, or its name; got ${show(job)}.`);
   }
   const definition = typeof job === 'string' ? undefined : job;
-  const varies =
-    Object.values(settings).some(isFunction) || Object.values(definition?.hints ?? {}).some(isFunction);
-  const fixedSpec = varies ? undefined : writeSpec(job, settings, undefined);
-  if (varies) settle(definition?.name ?? String(job), withoutFunctions(settings), undefined);
+  const plain = definition && Object.keys(settings).length === 0 && !currentTraceparent();
+  const fixedSpec = plain ? plainSpec(definition) : sharedSpec(job, settings);
   const keyed = keyNames.some((key) => settings[key] != null);
   const limits = { what: 'input', maxBytes } as const;
 
@@ -115,6 +116,18 @@ export function createEncoder(job: AnyJob | string, settings: JobSettings, maxBy
     });
     return parsed instanceof Promise ? parsed.then(finish) : finish(parsed);
   };
+}
+
+function plainSpec(job: AnyJob): string | undefined {
+  if (!plainSpecs.has(job)) plainSpecs.set(job, sharedSpec(job, {}));
+  return plainSpecs.get(job);
+}
+
+/** The spec that all of a call's jobs have, unless it depends on their inputs. */
+function sharedSpec(job: AnyJob | string, settings: JobSettings): string | undefined {
+  const [name, hints] = typeof job === 'string' ? [job, {}] : [job.name, job.hints];
+  if (![settings, hints].flatMap(Object.values).some(isFunction)) return writeSpec(job, settings, undefined);
+  settle(name, withoutFunctions(settings), undefined);
 }
 
 /** Refuses a key that would make one job of all the inputs. */

@@ -60,9 +60,8 @@ async function byTime(sql: Queryable, { state, filter, after, size }: Scan): Pro
 
   let rows: Fragment;
   if (cause !== undefined) rows = inOrder(sql`weir.failures`, sql`cause = ${cause}`);
-  else if (finished && group !== undefined) {
-    rows = inOrder(sql`weir.finished`, sql`state = ${state} and ${matching(sql, { group })}`);
-  } else if (group !== undefined || (!finished && (queue ?? name ?? hide) === undefined)) {
+  else if (finished && group !== undefined) rows = inOrder(sql`weir.finished_in(${state}, ${group})`);
+  else if (group !== undefined || (!finished && (queue ?? name ?? hide) === undefined)) {
     rows = inOrder(sql`weir.delayed`, matching(sql, { group }));
   } else {
     const handlers = await sql<{ queue: string; name: string }[]>`

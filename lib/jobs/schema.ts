@@ -202,8 +202,9 @@ export const finished = weir.table(
       table.finishedAt,
       table.jobId,
     ),
+    // Likewise through `weir.finished_in`.
     index('finished_by_group')
-      .on(table.groupName, table.state, table.finishedAt, table.jobId)
+      .on(sql`hashtextextended(group_name, hashtextextended(state, 0))`, table.finishedAt, table.jobId)
       .where(sql`group_name <> ''`),
   ],
 );

@@ -15,8 +15,8 @@ export interface ScopeReader<Status> {
   alsoListed(sql: Queryable, query?: NameQuery): Fragment[];
   /** A subquery: `name` and `waiting`, for at least the names with the most waiting jobs. */
   backlogs(sql: Queryable, query: NameQuery): Fragment;
-  /** Likewise, names that can be read though they are not listed. */
-  alsoKnown(sql: Queryable): Fragment[];
+  /** Likewise, where `name` may be found though it is not listed. */
+  alsoKnown(sql: Queryable, name: string): Fragment[];
   statuses(sql: Queryable, names: string[]): Promise<Status[]>;
 }
 
@@ -69,7 +69,7 @@ export const containing = (sql: Queryable, search?: string): Fragment =>
 /** Whether a name has settings, or has or had jobs. */
 export async function isKnown(sql: Queryable, reader: ScopeReader<unknown>, name: string): Promise<boolean> {
   const covering = settingsCovering(sql, reader.scope, sql`${name}::text`);
-  const tests = [...listed(sql, reader), ...reader.alsoKnown(sql)].map(
+  const tests = [...listed(sql, reader), ...reader.alsoKnown(sql, name)].map(
     (source) => sql`exists (select from (${source}) source (name) where name = ${name} and name <> '')`,
   );
   tests.unshift(

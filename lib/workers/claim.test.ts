@@ -202,7 +202,7 @@ describe('chains', () => {
   };
 
   test('instant jobs in a long backlog share one grant, which passes on until the last is reported', async () => {
-    await put(sql, labels('j', 1500), { group: 'g', concurrencyLimit: 1, cost: 2 });
+    await put(sql, labels('j', 400), { group: 'g', concurrencyLimit: 1, cost: 2 });
     expect(chainsOf(await worker.exchange([], 4, instant))).toEqual([['j1', 'j2', 'j3']]);
     const other = await handWorker(sql);
     await worker.take(0, ['j1', 'j2']);

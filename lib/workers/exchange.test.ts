@@ -39,7 +39,7 @@ test('a worker whose lease ran out cannot renew it, and once rescued changes not
   expect(await finished()).toEqual([]);
   const successor = await handWorker(sql);
   expect((await successor.exchange([], 1, { modes: ['apart'] })).reply).toMatchObject({
-    jobs: { inputs: ['a'], spentAttempts: [0] },
+    jobs: { inputs: ['a'], spentAttempts: null },
   });
 });
 

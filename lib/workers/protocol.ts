@@ -72,13 +72,13 @@ export interface Appetite extends MemoryAppetite {
 export interface Claimed {
   /** The jobs of a chain must run one after another; see `weir.chain_length`. */
   chains: [queue: string, name: string, group: string, ids: number[]][];
-  spentAttempts: number[];
-  crashes: number[];
   waitedMs: number[];
   inputs: unknown[];
   /** By id, the enqueue options of the jobs that are to be prepared and not run. */
   unprepared: Record<number, Hints> | null;
-  /** By id, for the jobs that have one. */
+  /** By id, for the jobs that have any. */
+  spentAttempts: Record<number, number> | null;
+  crashes: Record<number, number> | null;
   runIds: Record<number, string> | null;
   traceparents: Record<number, string> | null;
   /** Those runs as they are now; see `weir.load_small_runs`. */

@@ -13,3 +13,12 @@ export function blendRuntime(recentMs: number | undefined, runMs: number): numbe
 export function slotWeight(runtimeMs: number | undefined): number {
   return runtimeMs === undefined ? 1 : Math.min(1, Math.max(0.001, runtimeMs / aheadMs));
 }
+
+/**
+ * How long a job's report may wait for company. An exchange for every job would keep the database busier than the
+ * jobs keep the workers. Only a job that was claimed ahead may wait, since nobody was asking for its room, and only
+ * while the slots have several times as much work lined up.
+ */
+export function reportPatienceMs(waitedForSlotMs: number, linedUpMs: number): number {
+  return waitedForSlotMs < 1 ? 0 : Math.min(linedUpMs, aheadMs) / 3;
+}

@@ -11,11 +11,12 @@ const coolOffMs = 1000;
 export class Overflow {
   private open = false;
   private closedUntil = 0;
+  private secondAsked = false;
 
   /** Takes in what a claim brought, and says whether the second lease should now claim. */
   note(channel: Channel, jobs: number, more: boolean, now: number): boolean {
     // It found only what the first lease already has the room for, and asking again at once would be waste.
-    if (channel === 1 && this.open && jobs === 0) this.closedUntil = now + coolOffMs;
+    if (channel === 1 && this.secondAsked && jobs === 0 && !more) this.closedUntil = now + coolOffMs;
     this.open = jobs >= heavyBatch && more && now >= this.closedUntil;
     return this.open && channel === 0;
   }
@@ -25,6 +26,7 @@ export class Overflow {
     const kept = Object.values(appetite.floors).reduce((sum, floor) => sum + floor, 0);
     const capacity = this.open ? Math.max(0, appetite.capacity - kept) / 2 : 0;
     if (channel === 0) return { ...appetite, capacity: appetite.capacity - capacity };
+    this.secondAsked = capacity > 0;
     const memory = {
       needs: appetite.needs.map((need) => (need === 0 ? 0 : null)),
       hostRoom: null,

@@ -1,5 +1,6 @@
 import type { Sql } from '../../lib/db/connect.ts';
 import { lengthOf } from '../../lib/runs/move.ts';
+import { monotonicMs } from '../../lib/workers/clock.ts';
 import { exchange } from '../../lib/workers/exchange.ts';
 import type { Appetite, Channel, Reply, Report } from '../../lib/workers/protocol.ts';
 import { aheadMs } from '../admission/claim-ahead.ts';
@@ -22,12 +23,16 @@ export interface Sender {
 
 /** Carries a worker's reports to the database and claims back, one exchange at a time, until each is delivered. */
 export class Courier {
+  /** How long exchanges have lately taken. */
+  replyMs = 0;
   private outbox: Report[] = [];
   private version = 0;
   private failures = 0;
   /** Jobs claimed through this lease that are still with the runner. */
   private unreported = 0;
   private claiming = false;
+  /** When the reports that came since the last exchange began have waited long enough. */
+  private sendBy: number | undefined;
   private state: 'idle' | 'gathering' | 'busy' | 'again' | 'closed' = 'idle';
   private timer: NodeJS.Timeout | undefined;
 
@@ -43,10 +48,15 @@ export class Courier {
     return this.outbox.length === 0 && this.failures === 0 && !this.claiming;
   }
 
-  send(report: Report): void {
+  /** The report may wait up to `patienceMs` for others to share its exchange. */
+  send(report: Report, patienceMs: number): void {
     this.outbox.push(report);
     if (--this.unreported === 0 && this.state === 'gathering') this.schedule();
-    else this.wake();
+    else if (patienceMs < 1) this.wake();
+    else if (this.sendBy === undefined) {
+      this.sendBy = monotonicMs() + patienceMs;
+      if (this.state === 'idle' && this.failures === 0) this.rest(patienceMs);
+    }
   }
 
   /** Has an exchange made soon. All that happens in this turn of the event loop goes into it. */
@@ -70,10 +80,12 @@ export class Courier {
   private async exchange(): Promise<void> {
     if (this.closed) return;
     this.state = 'busy';
+    this.sendBy = undefined;
     const reports = this.nextBatch();
     const { workerId, channel, version } = this;
     const request = { workerId, channel, version, reports, ...this.sender.wants() };
     this.claiming = !request.draining && request.appetite.capacity > 0;
+    const sentAt = monotonicMs();
     let reply: Reply;
     try {
       reply = await exchange(this.sql, request);
@@ -85,6 +97,7 @@ export class Courier {
     }
     if (this.closed) return;
     if (this.failures > 0) log.info('Reached the queue again');
+    this.replyMs += (monotonicMs() - sentAt - this.replyMs) / 4;
     this.failures = 0;
     this.claiming = false;
 
@@ -101,8 +114,9 @@ export class Courier {
     if (this.closed) return;
     // A heavy batch is done within milliseconds, and settling it whole is far cheaper than piecemeal.
     if (claimed >= heavyBatch && this.unreported > 0) this.rest(aheadMs / 2, 'gathering');
-    else if (reply.status !== 'applied' || reply.unsynced || this.outbox.length > 0 || this.woken)
-      this.schedule();
+    else if (reply.status !== 'applied' || reply.unsynced || this.woken) this.schedule();
+    else if (this.sendBy !== undefined) this.rest(this.sendBy - monotonicMs());
+    else if (this.outbox.length > 0) this.schedule();
     else if (channel === 0)
       this.rest(Math.min(reply.nextDueMs ?? Infinity, this.sender.isCovered() ? coveredPollMs : pollMs));
     else this.state = 'idle';
@@ -110,6 +124,7 @@ export class Courier {
 
   private rest(forMs: number, state: 'idle' | 'gathering' = 'idle'): void {
     this.state = state;
+    clearTimeout(this.timer);
     this.timer = setTimeout(() => this.schedule(), Math.max(1, Math.ceil(forMs))).unref();
   }
 

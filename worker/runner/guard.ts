@@ -1,7 +1,8 @@
 // The thread that watches over a worker. It keeps going when a handler blocks the event loop.
+import { once } from 'node:events';
 import { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { parentPort, workerData } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import { type FromGuard, guardFd, type ToGuard } from '../supervisor/messages.ts';
 import { judgeBlockage } from './blockage.ts';
@@ -11,13 +12,14 @@ import { Vitals } from './vitals.ts';
 export interface GuardData {
   buffer: SharedArrayBuffer;
   leaseMs: number;
-  /** Set where there is no supervisor: the guard renews the lease itself, and may not end the process. */
-  renew: { databaseUrl: string; workerId: number } | null;
+  /** The database, where there is no supervisor: the guard then renews the lease itself, and may not end the process. */
+  renewAt: string | null;
 }
 
-const { buffer, leaseMs, renew } = workerData as GuardData;
+const { buffer, leaseMs, renewAt } = workerData as GuardData;
 const { killMarginMs, restingTickMs } = leaseTiming(leaseMs);
 const vitals = new Vitals(buffer);
+const runner = parentPort as MessagePort;
 let cancelled: number[] = [];
 
 /** A lost lease stays lost, whatever late renewal arrives. */
@@ -38,12 +40,11 @@ function followSupervisor(): (message: FromGuard) => void {
   return tell;
 }
 
-async function renewAlone({ databaseUrl, workerId }: NonNullable<GuardData['renew']>): Promise<undefined> {
-  const { keepLeases } = await import('../keep-leases.ts');
-  keepLeases(databaseUrl, leaseMs, () => [{ workerId, noteRenewal }]);
-}
-
-const tellSupervisor = renew ? await renewAlone(renew) : followSupervisor();
+// It loads while the worker registers, and has nothing to watch until it is told the worker's id.
+const renewing = renewAt === null ? undefined : await import('../keep-leases.ts');
+const [workerId] = await once(runner, 'message');
+renewing?.keepLeases(renewAt as string, leaseMs, () => [{ workerId, noteRenewal }]);
+const tellSupervisor = renewing ? undefined : followSupervisor();
 let lastHeartbeat = 0;
 let stillTicks = 0;
 let stillMs = 0;
@@ -51,7 +52,7 @@ let pauseMs = tickMs;
 let onCpu = 0;
 let excusedUntil = 0;
 let ticker = setInterval(tick, pauseMs);
-parentPort?.postMessage('watching');
+runner.postMessage('watching');
 
 function tickEvery(ms: number): void {
   clearInterval(ticker);

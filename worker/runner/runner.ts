@@ -149,7 +149,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
   private appetite(channel: Channel): Appetite {
     const now = monotonicMs();
     const offerAlone = channel === 0 && now - this.aloneOfferedAt > this.timing.aloneOfferMs;
-    const room = this.slots.appetite(offerAlone);
+    const room = this.slots.appetite(offerAlone, this.couriers[channel].replyMs);
     if (offerAlone && room.capacity > 0) this.aloneOfferedAt = now;
     const weights = [...this.options.handlers.values()].map((handler) => slotWeight(handler.recentRuntimeMs));
     const memory = this.options.admission.appetite(() => this.slots.sideBySide, this.slots.size === 0, now);
@@ -205,7 +205,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
   }
 
   private report(report: Report, job: HeldJob): void {
-    this.couriers[job.channel].send(report);
+    this.couriers[job.channel].send(report, this.slots.patienceAfter(job));
     this.options.pacer?.reported(report, job);
     if (this.lost || report.outcome === 'released' || report.outcome === 'prepared') return;
     const [waitMs, runMs] = [job.startedAt - job.readyAt, (report.endedAt ?? job.startedAt) - job.startedAt];

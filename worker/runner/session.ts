@@ -62,6 +62,17 @@ export async function openSession(config: Config, options: SessionOptions): Prom
 
   const admission = new Admission([...handlers.values()], config.systemMemory, limits, firstFor);
 
+  const vitals = new Vitals(concurrency);
+  const workerData: GuardData = { buffer: vitals.buffer, leaseMs, renewAt: handOver ? null : databaseUrl };
+  const guard = new Worker(createRequire(import.meta.url).resolve('#guard'), {
+    workerData,
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 1 },
+  });
+  const watching = once(guard, 'message');
+  // If it fails to start, that is thrown where this is awaited.
+  watching.catch(() => {});
+
   let lease: Lease;
   let releaseId: string;
   let effects: Effects;
@@ -79,26 +90,18 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     admission.appetite(() => [], true, monotonicMs());
     await admission.publish(sql, lease.workerId);
   } catch (error) {
-    await disconnect();
+    await Promise.all([guard.terminate(), disconnect()]);
     throw error;
   }
   const { workerId } = lease;
 
-  const vitals = new Vitals(concurrency);
   vitals.validUntil = lease.validUntil;
-  if (handOver) vitals.followPromises();
-  const handedOver = handOver?.(lease);
-  const workerData: GuardData = {
-    buffer: vitals.buffer,
-    leaseMs,
-    renew: handOver ? null : { databaseUrl, workerId },
-  };
-  const guard = new Worker(createRequire(import.meta.url).resolve('#guard'), {
-    workerData,
-    execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: 1 },
-  });
-  await Promise.all([once(guard, 'message'), handedOver]);
+  guard.postMessage(workerId);
+  // Without a supervisor the guard only renews the lease, so the first claims need not wait for it.
+  if (handOver) {
+    vitals.followPromises();
+    await Promise.all([watching, handOver(lease)]);
+  }
 
   const recorder = createRecorder(shared);
   const flushFailed = (error: unknown) =>
@@ -149,5 +152,9 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     guard.unref();
     void stopFlushing();
   };
+  await watching.catch((error: unknown) => {
+    runner.drain(0);
+    throw error;
+  });
   return { runner, releaseId, closed, unref };
 }

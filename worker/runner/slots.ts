@@ -1,7 +1,7 @@
 import type { Hand } from '../../lib/pools/deal.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import type { Appetite, JobMode, MemoryAppetite, Report } from '../../lib/workers/protocol.ts';
-import { blendRuntime, giveBackMs, slotWeight } from '../admission/claim-ahead.ts';
+import { aheadMs, blendRuntime, giveBackMs, reportPatienceMs, slotWeight } from '../admission/claim-ahead.ts';
 import type { MemoryWatch } from '../admission/memory-watch.ts';
 import { standing } from '../admission/standing.ts';
 import { abortJob, type HeldJob } from './held-job.ts';
@@ -63,6 +63,12 @@ export class Slots {
     return this.running.length > 1 ? this.alone?.claimedAt : undefined;
   }
 
+  /** How long the report of a job that has just left may wait. */
+  patienceAfter({ handler, claimedAt, startedAt }: HeldJob): number {
+    const linedUpMs = (this.lineup.size * (handler.recentRuntimeMs ?? 0)) / this.running.length;
+    return reportPatienceMs(startedAt - claimedAt, linedUpMs);
+  }
+
   add(chains: HeldJob[][]): void {
     const mustBeAlone = ([job]: HeldJob[]) => job !== undefined && job.crashes > 1;
     this.alone ??= chains.find(mustBeAlone)?.[0];
@@ -89,8 +95,8 @@ export class Slots {
     this.fill();
   }
 
-  /** What more there is room for. */
-  appetite(takeAloneJob: boolean): Omit<Appetite, 'weights' | keyof MemoryAppetite> {
+  /** What more there will be room for once a reply has come, which is expected to take `replyMs`. */
+  appetite(takeAloneJob: boolean, replyMs: number): Omit<Appetite, 'weights' | keyof MemoryAppetite> {
     if (this.alone) return { modes: [], slots: 0, capacity: 0, leads: {}, floors: {} };
     const now = monotonicMs();
     let capacity = this.running.length;
@@ -101,6 +107,7 @@ export class Slots {
       const expectedMs = job.unprepared ? 0 : (job.handler.recentRuntimeMs ?? Number.POSITIVE_INFINITY);
       const weight = slotWeight(Math.max(expectedMs, ranMs));
       capacity -= weight;
+      if (job.startedAt > 0 && weight < 1) capacity += Math.min(replyMs, aheadMs) / aheadMs;
       used.set(job.queue, (used.get(job.queue) ?? 0) + weight);
       hasSuspect ||= job.crashes > 0 && ranMs < suspectApartMs;
     }
@@ -110,7 +117,7 @@ export class Slots {
     return {
       modes,
       slots: Math.max(0, this.free.length - this.lineup.chains),
-      capacity: Math.max(0, capacity),
+      capacity: Math.min(this.running.length, Math.max(0, capacity)),
       ...standing(this.hand, used),
     };
   }
