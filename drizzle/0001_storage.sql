@@ -9,9 +9,22 @@ alter table weir.leases add column chains weir.chain[] not null default '{}';
 -- A lease is rewritten at every exchange; compressing it would cost more than writing it.
 alter table weir.leases alter column chains set storage external;
 
+-- A claim looks into this list for every lane, and would expand a compressed one each time.
+alter table weir.workers alter column handlers set storage external;
+
+-- Postgres's own compression takes several times as long as all else that is done with a large value.
+do $$ begin
+  alter table weir.jobs alter column input set compression lz4;
+  alter table weir.finished alter column result set compression lz4;
+  alter table weir.runs alter column state set compression lz4;
+  alter table weir.branches alter column value set compression lz4, alter column result set compression lz4;
+exception when feature_not_supported then null;
+end $$;
+
 -- What jobs that are stored together may share; see `JobSpec` in lib/jobs/enqueue-encode.ts.
 create type weir.spec as (
-  cost integer, priority integer, "maxAttempts" integer, name text, queue text, "group" text,
+  cost integer, priority integer, "maxAttempts" integer,
+  name text collate "C", queue text collate "C", "group" text collate "C",
   "concurrencyLimit" integer, tags text[], "delayMs" float8, "runAt" timestamptz, unprepared jsonb, "runId" bigint,
   traceparent text, "uniqueKey" text
 );

@@ -2,8 +2,9 @@ import { now, range } from '../harness/timing.ts';
 import { loadQueue, type Producer } from '../systems/index.ts';
 import { allPeers, postgresPeers, type Row, type Target } from './row.ts';
 
-const warmUpMs = 500;
-const measuredMs = 1000;
+/** Node takes some thousands of calls to compile a path fully. */
+const warmUpMs = 3000;
+const measuredMs = 1500;
 
 function enqueueRow(title: string, callers: number, jobsPerCall: number, target: Target): Row {
   const add = (producer: Producer, first: number) =>

@@ -12,7 +12,6 @@ set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off s
 set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
   c_most_input_bytes constant integer := 8 * 1024 * 1024;
-  c_most_chains constant integer := 1024;
   c_least_capacity constant real := 0.0001; -- less is what rounding leaves of none
   next record;
   v_slots integer := p_appetite.slots;
@@ -177,7 +176,8 @@ begin
       v_owed := v_owed or (next.lead + next.weight < 0 and not next.preparing);
       more := true;
     end if;
-    if v_capacity < c_least_capacity or v_bytes >= c_most_input_bytes or v_count = c_most_chains or next.ends_claim then
+    if v_capacity < c_least_capacity or v_bytes >= c_most_input_bytes or v_count = weir.most_chains()
+      or next.ends_claim then
       more := true;
       exit;
     end if;

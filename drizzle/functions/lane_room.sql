@@ -4,7 +4,7 @@
 create or replace function weir.lane_room(
   p_worker weir.workers, p_appetite weir.appetite, p_at timestamptz
 ) returns table (
-  lane weir.lanes, number integer, line integer, turn integer, gate_number integer, served_at timestamptz,
+  lane weir.lanes, handler integer, number integer, line integer, turn integer, gate_number integer, served_at timestamptz,
   window_full boolean, limited boolean, budget integer, weight real, chain_length integer, quota integer,
   readable integer, reservation weir.reservations,
   queue_cost_room bigint, queue_slot_room integer, queue_reservation jsonb,
@@ -13,7 +13,6 @@ create or replace function weir.lane_room(
 ) language sql stable as $$
   with open as materialized (
     select *, 'queue:' || (lane).queue as queue_gate, weir.gate((lane).group_name, (lane).name) as gate,
-      weir.job_weight(p_worker, p_appetite.weights, (lane).name, (lane).mode) as weight,
       -- A turn is one group's lanes at one priority.
       (dense_rank() over (order by line, (lane).priority desc, wrapped, (lane).group_name))::integer as turn
     from weir.open_lanes(p_worker, p_appetite, p_at)
@@ -38,7 +37,7 @@ create or replace function weir.lane_room(
         else least(1, 2.0 * greatest((lane).waiting, 1) / sum(greatest((lane).waiting, 1)) over same_turn)
       end as share,
       count(*) over same_turn > 1 as shares_turn, (lane).head = min((lane).head) over same_turn as oldest,
-      sum((lane).waiting) over level as backlog
+      sum((lane).waiting) over () as backlog
     from open left join lateral (
       select * from weir.limits('group', (lane).group_name, p_at)
       where (lane).mode <> 'prepare' and (lane).group_name <> ''
@@ -69,7 +68,7 @@ create or replace function weir.lane_room(
       case when (lane).mode <> 'prepare' then (select gates from reserved) -> gate end as reserved
     from limited offset 0
   )
-  select lane, (row_number() over ())::integer, line, turn, (dense_rank() over (order by gate))::integer,
+  select lane, handler, (row_number() over ())::integer, line, turn, (dense_rank() over (order by gate))::integer,
     served_at, window_full,
     num_nonnulls(queue_cost_room, queue_slot_room, gate_slot_room, reserved) > 0
       or ((lane).group_name <> '' and (lane).mode <> 'prepare'),
@@ -78,8 +77,7 @@ create or replace function weir.lane_room(
       greatest(1, least(
         quota, gate_slot_room, gate_cost_room / nullif((lane).min_cost, 0),
         -- One more than the queue has room for, whose refusal shows that someone is waiting there.
-        queue_slot_room + 1, queue_cost_room / nullif((lane).min_cost, 0) + 1,
-        case when coalesce(queue_rate_room, gate_rate_room) is not null and (lane).min_cost > 0 then p_appetite.slots + 1 end
+        queue_slot_room + 1, queue_cost_room / nullif((lane).min_cost, 0) + 1
       ))::integer
         -- Reading a little further lets light jobs pass a heavy one that does not fit yet.
         + case when budget is not null and (lane).min_cost < (lane).max_cost then 16 else 0 end
@@ -94,7 +92,12 @@ create or replace function weir.lane_room(
     ) end,
     paused, queue_rate_room is not null, gate_rate_room is not null
   from roomed, lateral (
-    select case when (lane).mode in ('apart', 'alone') then 1
-      else greatest(1, ceil(share / chain_length))::integer + (not oldest)::integer end as quota
+    select case when (lane).mode in ('apart', 'alone') then 1 else (not oldest)::integer + greatest(1, ceil(
+      share * least(1.0 / chain_length, weir.most_chains()::real / (wanted * lines), case
+        -- A job under a rate limit needs a slot that is free now.
+        when coalesce(queue_rate_room, gate_rate_room) is not null and (lane).min_cost > 0
+        then (p_appetite.slots + 1.0) / wanted
+      end)
+    ))::integer end as quota
   ) allowed
 $$;

@@ -4,39 +4,43 @@ create or replace function weir.open_lanes(
   p_worker weir.workers, p_appetite weir.appetite, p_at timestamptz
 ) returns table (
   lane weir.lanes,
+  handler integer, -- its place in the worker's lists
+  weight real,
   line integer, -- numbers the lanes that compete by priority: a queue's jobs to run, or its jobs to prepare
+  lines integer,
   queue_budget integer,
   queue_limit integer,
   queue_most_cost integer,
   queue_rate_room bigint,
-  wanted integer, -- how many jobs the worker could take from this line
+  wanted integer, -- how many jobs like this lane's the worker could take from its line
   wrapped boolean,
   served_at timestamptz,
   window_full boolean
 ) language sql stable as $$
   with recursive stream as (
     -- One index probe for each queue, handler and mode that has an unparked lane.
-    (select queue, name, mode from weir.lanes where not parked order by queue, name, mode limit 1)
+    (select queue, name, mode, array_position(p_worker.handlers, name) as handler
+     from weir.lanes where not parked order by queue, name, mode limit 1)
     union all
-    select following.* from stream, lateral (
+    select following.*, array_position(p_worker.handlers, following.name) from stream, lateral (
       select queue, name, mode from weir.lanes
       where not parked and (queue, name, mode) > (stream.queue, stream.name, stream.mode)
       order by queue, name, mode limit 1
     ) following
   ), servable as (
-    select queue, mode = 'prepare' as preparing, array_agg(name) as names, array_agg(mode) as modes,
-      min(weir.job_weight(p_worker, p_appetite.weights, name, mode)) as lightest
+    select queue, mode = 'prepare' as preparing, array_agg(name) as names, array_agg(handler) as handlers,
+      array_agg(mode) as modes, min(weir.job_weight(p_appetite.weights[handler], mode)) as lightest
     from stream
-    where name = any (p_worker.handlers) and mode = any (p_appetite.modes)
+    where handler is not null and mode = any (p_appetite.modes)
       and (mode = 'prepare' or (
         queue like any (p_worker.queues)
         -- A handler that does not fit is left out here, so that its lanes take up none of the window.
-        and p_appetite.needs[array_position(p_worker.handlers, name)] <= p_appetite.process_room
+        and p_appetite.needs[handler] <= p_appetite.process_room
       ))
     group by 1, 2
   ), line as (
-    select (row_number() over ())::integer as number, servable.*, of_queue.cost_budget, of_queue.concurrency_limit,
-      of_queue.most_cost,
+    select (row_number() over ())::integer as number, (count(*) over ())::integer as lines, servable.*,
+      of_queue.cost_budget, of_queue.concurrency_limit, of_queue.most_cost,
       case when of_queue.rate_units is not null then greatest(
         0, of_queue.rate_units - weir.rate_in_use('queue:' || queue, of_queue.rate_per, weir.starting_units(), p_at)
       ) end as rate_room,
@@ -62,20 +66,22 @@ create or replace function weir.open_lanes(
     ) found
     where weir.reserves(reservations.since, p_at)
   )
-  select found.lane, line.number, line.cost_budget, line.concurrency_limit, line.most_cost, line.rate_room,
-    line.wanted, found.wrapped, line.served_at, found.window_full
+  select found.lane, found.handler, weight, line.number, line.lines, line.cost_budget, line.concurrency_limit,
+    line.most_cost, line.rate_room, least(line.wanted, ceil(p_appetite.capacity / weight / line.lines))::integer,
+    found.wrapped, line.served_at, found.window_full
   from line, lateral (select least(line.wanted, 256) + 16 as lanes) as size, lateral (
-    select lane, wrapped, count(*) over () >= size.lanes as window_full
+    select lane, handler, wrapped, count(*) over () >= size.lanes as window_full
     from (
-      select in_turn.*, false as reserves
-      from unnest(line.names, line.modes) as one (name, mode),
+      select in_turn.*, false as reserves, handler
+      from unnest(line.names, line.handlers, line.modes) as one (name, handler, mode),
         weir.lanes_in_turn(line.queue, one.name, one.mode, p_worker.repertoire, size.lanes) in_turn
       where (in_turn.lane).id not in (select (lane).id from reserving)
       union all
-      select lane, false, true from reserving, unnest(line.names, line.modes) as one (name, mode)
+      select lane, false, true, handler
+      from reserving, unnest(line.names, line.handlers, line.modes) as one (name, handler, mode)
       where ((lane).queue, (lane).name, (lane).mode) = (line.queue, one.name, one.mode)
     ) candidate
     order by (lane).priority desc, reserves desc, wrapped, (lane).group_name, (lane).head
     limit size.lanes
-  ) found
+  ) found, lateral (select weir.job_weight(p_appetite.weights[handler], (lane).mode) as weight) weighed
 $$;

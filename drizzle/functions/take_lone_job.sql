@@ -21,12 +21,17 @@ begin
   where (lane_id, ticket) = (v_job.lane_id, v_job.head)
     and not exists (select from weir.lanes where not parked) and not exists (select from weir.lanes where id = v_job.lane_id)
     and not exists (select from weir.reservations)
-    and case when v_job.concurrency_limit is null and not exists (select from weir.settings) then true
-      else weir.is_unhindered(v_job, p_at) end
+    and case when v_job.concurrency_limit is null and not exists (select from weir.settings where scope <> 'pool')
+      then true else weir.is_unhindered(v_job, p_at) end
   returning job_id into v_job_id;
   if not found then return null; end if;
 
   delete from weir.arrivals where id = v_job.id;
-  perform weir.note_turns(array[row(v_job.queue, p_worker.repertoire, v_job.priority, v_job.group_name, p_at)::weir.turns]);
+  -- It took nobody's turn, but a queue keeps its floor only while it is known to be in use.
+  perform weir.note_turns(array[row(v_job.queue, p_worker.repertoire, v_job.priority, v_job.group_name, p_at)::weir.turns])
+  where not exists (
+    select from weir.queue_turns
+    where (queue, repertoire) = (v_job.queue, p_worker.repertoire) and served_at > p_at - interval '1 second'
+  );
   return row(v_job.queue, v_job.name, v_job.group_name, v_job.max_cost, p_at, array[v_job_id])::weir.chain;
 end $$;

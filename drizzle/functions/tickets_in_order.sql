@@ -20,8 +20,7 @@ create or replace function weir.tickets_in_order(
       (lane).id, (lane).head, (lane).priority, (lane).queue, (lane).name, (lane).group_name, (lane).mode,
       (lane).mode in ('apart', 'alone') as suspect, coalesce((lane).max_cost > budget, false) as oversized,
       -- Preparing a job does not count towards its handler's limit.
-      case when (lane).mode = 'prepare' then cardinality(p_worker.handlers) + 1
-        else array_position(p_worker.handlers, (lane).name) end as handler,
+      case when (lane).mode = 'prepare' then cardinality(p_worker.handlers) + 1 else handler end as handler,
       (reservation).ticket as waiter, (reservation).since, (reservation).by_queue, (reservation).seen_at,
       case when weir.reserves((reservation).since, p_at) then (reservation).ticket else 0 end as reserver,
       coalesce((p_appetite.leads -> (lane).queue)::real, 0) as lead,

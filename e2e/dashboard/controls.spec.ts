@@ -22,9 +22,10 @@ const stream = (stack: Stack, label: string, options: object) =>
   stack.weir.enqueueMany('work', Array(3_000).fill({ label, ms: 150 }), options);
 
 test('workers obey a lowered budget within 2 s', async ({ page, stack }) => {
-  await stream(stack, 'budget', { queue: 'providers', costUnits: 2 });
-  await expect.poll(() => mostAtOnce(stack.events('budget')), often).toBe(6);
-  expect(new Set(stack.events('budget').map(({ pid }) => pid)).size).toBe(2);
+  // The budget has room for more jobs than one worker has slots, so both take part.
+  await stream(stack, 'budget', { queue: 'providers' });
+  await expect.poll(() => new Set(stack.events('budget').map(({ pid }) => pid)).size, often).toBe(2);
+  await expect.poll(() => mostAtOnce(stack.events('budget')), often).toBeGreaterThan(4);
 
   await page.goto('/');
   await page.getByRole('button', { name: 'Edit limits of providers' }).click();
@@ -32,8 +33,9 @@ test('workers obey a lowered budget within 2 s', async ({ page, stack }) => {
   const deadline = (await press(page, 'Save')) + promisedMs;
 
   await expect.poll(() => startsAfter(stack, 'budget', deadline).length, often).toBeGreaterThan(10);
-  // The most only ever rises, so a third job at once fails this however long the second takes to come.
-  await expect.poll(() => mostAtOnce(stack.events('budget'), deadline), often).toBe(2);
+  // The most only ever rises, so a fifth job at once fails this however long the fourth takes to come.
+  await expect.poll(() => mostAtOnce(stack.events('budget'), deadline), often).toBe(4);
+  expect(mostAtOnce(stack.events('budget'))).toBeLessThanOrEqual(12);
   await expect(rowOf(page, 'providers')).toContainText('/ 4');
   const chart = page.getByRole('region', { name: 'Jobs per minute' });
   await expect(chart).toContainText('providers budget 12 → 4');

@@ -214,6 +214,20 @@ describe('chains', () => {
     expect(await other.take(1)).toEqual(['j4']);
   });
 
+  test('each job of a chain comes with its own input, whether or not their ids run in order', async () => {
+    const ids = await put(sql, labels('j', 1000));
+    // The first chain keeps its first and last ids, and has two others swapped between them.
+    await sql`
+      update weir.ready set job_id = ${ids[1] + ids[2]} - job_id where job_id in (${ids[1]}, ${ids[2]})`;
+    await sql`select weir.cancel_jobs(${[ids[10]]}::bigint[])`;
+    const { reply, labels: taken } = await worker.exchange([], 4, instant);
+    expect(reply).toMatchObject({ jobs: { chains: expect.toSatisfy((all) => all[2][3].length > 4) } });
+    expect(taken.slice(0, 4)).toEqual(['j1', 'j3', 'j2', 'j4']);
+    expect(taken.map((label) => worker.ids.get(label))).toEqual(
+      taken.map((label) => ids[label.slice(1) - 1]),
+    );
+  });
+
   test('a limited group with two handlers is not chained, so its jobs keep their order', async () => {
     const limited = { group: 'g', concurrencyLimit: 1 };
     await put(sql, 'first', limited);

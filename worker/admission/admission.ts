@@ -93,7 +93,7 @@ export class Admission {
   /** What is left beside jobs that need `heldBytes`: for judging handlers, and in megabytes for the claim. */
   private measure(heldBytes: number, anyNeed: boolean, empty: boolean, now: number) {
     // What held jobs have already taken shows in the readings, and must not be counted twice.
-    const { rss } = this.memory.read(now);
+    const { rss } = anyNeed ? this.memory.read(now) : this.memory.readRoughly(now);
     if (heldBytes === 0) this.baseBytes = rss;
     const promised = Math.max(0, heldBytes - Math.max(0, rss - this.baseBytes));
     const system = anyNeed && this.systemMemory ? readSystemMemory() : null;

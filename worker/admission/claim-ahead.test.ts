@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { aheadMs, blendRuntime, slotWeight } from './claim-ahead.ts';
+import { aheadMs, blendRuntime, reportPatienceMs, slotWeight } from './claim-ahead.ts';
 
 test('a handler that is unmeasured or slow takes a whole slot, so nothing is claimed ahead for it', () => {
   expect([undefined, aheadMs, 60_000, Number.POSITIVE_INFINITY].map(slotWeight)).toEqual([1, 1, 1, 1]);
@@ -20,4 +20,11 @@ test('the first run is the estimate, and later ones move it towards themselves',
 
 test('one long run is enough to stop claiming ahead for a handler that was instant', () => {
   expect(slotWeight(blendRuntime(0, 1000))).toBe(1);
+});
+
+test('a report waits only for a part of the work that is lined up, and never when its job was not claimed ahead', () => {
+  expect(reportPatienceMs(20, 30)).toBe(10);
+  expect(reportPatienceMs(20, 60_000)).toBeLessThan(aheadMs / 2);
+  expect(reportPatienceMs(20, 0)).toBe(0);
+  expect(reportPatienceMs(0, 30)).toBe(0);
 });

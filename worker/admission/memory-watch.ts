@@ -2,12 +2,10 @@ import { memory } from '../../lib/operations/wording.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import type { Handler } from '../runner/handlers.ts';
 import type { HeldJob } from '../runner/held-job.ts';
+import { tickMs } from '../runner/timing.ts';
 
 /** A reading costs as much as several instant jobs, so one is reused this long, and shorter runs go unmeasured. */
 const freshMs = 2;
-
-/** And this long before a run that is unlikely to be measured at all. */
-const instantFreshMs = 50;
 
 /** An idle process that stays this far above its size at the start is holding on to garbage, or leaking. */
 const bloatBytes = 128 * 2 ** 20;
@@ -42,8 +40,13 @@ export class MemoryWatch {
   /** With no limits the process is the application's, whose own allocations make every figure an estimate. */
   constructor(private readonly limits: WatchLimits | undefined) {}
 
-  read(now: number, reuseMs = freshMs): MemorySample {
-    if (now - this.latest.at < reuseMs) return this.latest;
+  /** For where nothing is likely to be measured against it. */
+  readRoughly(now: number): MemorySample {
+    return now - this.latest.at < tickMs ? this.latest : this.read(now);
+  }
+
+  read(now: number): MemorySample {
+    if (now - this.latest.at < freshMs) return this.latest;
     this.latest = sample(now);
     if (this.starts === 0) this.freshBytes = this.latest.rss;
     while ((this.peaks.at(-1)?.rss ?? Number.POSITIVE_INFINITY) <= this.latest.rss) this.peaks.pop();
@@ -53,7 +56,7 @@ export class MemoryWatch {
 
   started(job: HeldJob, running: number): void {
     const instant = (job.handler.recentRuntimeMs ?? freshMs) < freshMs / 4;
-    job.memoryAtStart = this.read(job.startedAt, instant ? instantFreshMs : freshMs);
+    job.memoryAtStart = instant ? this.readRoughly(job.startedAt) : this.read(job.startedAt);
     this.starts++;
     job.startNumber = this.starts;
     job.runningAtStart = running;

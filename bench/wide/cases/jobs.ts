@@ -6,22 +6,47 @@ import type { Case } from '../case.ts';
 import { inputs, type Rig } from '../rig.ts';
 import { fill, timeFill } from '../steps.ts';
 
-/** The backlog of the cases that vary something else. */
+/** The jobs that are due among the delayed ones. */
 const backlog = 10_000;
 
-const jobsWith = (options: EnqueueOptions<Payload>, config?: Partial<ConfigOptions>): Case => ({
-  size: [20_000, 'jobs'],
+const jobsWith = (
+  options: EnqueueOptions<Payload>,
+  config?: Partial<ConfigOptions>,
+  usual = 20_000,
+): Case => ({
+  size: [usual, 'jobs'],
   async run(rig, size) {
     await timeFill(rig, size, options);
     await rig.drain(size, config);
   },
 });
 
-const spreadOver = (size: Case['size'], optionsFor: (count: number) => EnqueueOptions<Payload>): Case => ({
+const spreadOver = (
+  size: Case['size'],
+  jobsEach: number,
+  optionsFor: (count: number) => EnqueueOptions<Payload>,
+): Case => ({
   size,
   async run(rig, count) {
-    await timeFill(rig, backlog, optionsFor(count));
-    await rig.drain(backlog);
+    await timeFill(rig, count * jobsEach, optionsFor(count));
+    await rig.drain(count * jobsEach);
+  },
+});
+
+const groupsOf = (jobsEach: number, usual: number): Case =>
+  spreadOver([usual, `groups of ${jobsEach}`], jobsEach, (count) => ({
+    concurrencyGroup: ({ n }) => `tenant:${n % count}`,
+    concurrencyLimit: 2,
+  }));
+
+const handlersOf = (jobsEach: number, usual: number): Case => ({
+  size: [usual, `handlers of ${jobsEach}`],
+  async run(rig, size) {
+    const jobs = range(size).map((n) => rig.define(`job-${n}`));
+    const each = inputs(jobsEach);
+    const enqueue = () => Promise.all(jobs.map((job) => rig.weir.enqueueMany(job, each)));
+    await rig.time('enqueue', size * jobsEach, enqueue);
+    await rig.drain(size * jobsEach, { jobs });
   },
 });
 
@@ -64,22 +89,11 @@ export const jobCases: Record<string, Case> = {
   'input-100b': inputsOf(100, 20_000),
   'input-100kb': inputsOf(100_000, 100),
   'queues-200': jobsWith({ queue: ({ n }) => `queue-${n % 200}` }),
-  queues: spreadOver([20, 'queues'], (count) => ({ queue: ({ n }) => `queue-${n % count}` })),
-  priorities: spreadOver([100, 'priorities'], (count) => ({ priority: ({ n }) => n % count })),
-  groups: spreadOver([1000, 'groups'], (count) => ({
-    concurrencyGroup: ({ n }) => `tenant:${n % count}`,
-    concurrencyLimit: 2,
-  })),
-  handlers: {
-    size: [50, 'handlers'],
-    async run(rig, size) {
-      const jobs = range(size).map((n) => rig.define(`job-${n}`));
-      const each = inputs(Math.ceil(backlog / size));
-      const total = each.length * size;
-      await rig.time('enqueue', total, () => Promise.all(jobs.map((job) => rig.weir.enqueueMany(job, each))));
-      await rig.drain(total, { jobs });
-    },
-  },
+  queues: spreadOver([20, 'queues of 500'], 500, (count) => ({ queue: ({ n }) => `queue-${n % count}` })),
+  priorities: spreadOver([100, 'priorities of 100'], 100, (count) => ({ priority: ({ n }) => n % count })),
+  groups: groupsOf(10, 1000),
+  'thin-groups': groupsOf(1, 5000),
+  handlers: handlersOf(200, 50),
   delayed: {
     size: [100_000, 'delayed jobs'],
     async run(rig, size) {
@@ -119,11 +133,12 @@ export const jobCases: Record<string, Case> = {
       await rig.repeat('list by tag', 20, (n) => rig.weir.jobs.list({ tag: `order:${n}` }));
     },
   },
-  budgets: jobsWith({ costUnits: ({ n }) => 1 + (n % 5) }, { queues: { default: { costBudget: 60 } } }),
+  budgets: jobsWith({ costUnits: ({ n }) => 1 + (n % 5) }, { queues: { default: { costBudget: 60 } } }, 5000),
   // A rate that bound would time only itself.
   'rate-limits': jobsWith(
     { concurrencyGroup: ({ n }) => `api:${n % 10}` },
     { groups: { 'api:*': { rateLimit: { units: 10_000_000, per: '1m' } } } },
+    5000,
   ),
   batch: {
     size: [10_000, 'members'],

@@ -30,6 +30,11 @@ export const upkeepCases: Record<string, Case> = {
       const { weir, repeat } = rig;
       await fill(rig, size, { concurrencyGroup: ({ n }) => `tenant:${n % (size / 10)}` });
       const [last] = await weir.enqueueMany(rig.job, inputs(1));
+      // With no worker, the first reads count the new jobs into their lanes, a bounded part each.
+      await rig.time('first reads', size, async () => {
+        do await weir.queues.list();
+        while ((await rig.count('weir.arrivals')) > 2000);
+      });
       await repeat('jobs.get', 20, () => weir.jobs.get(String(last?.id)));
       await repeat('jobs.explain', 10, () => weir.jobs.explain(String(last?.id)));
       await repeat('jobs.list', 10, () => weir.jobs.list({ state: 'waiting' }));
