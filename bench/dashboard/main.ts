@@ -13,7 +13,7 @@ const numbers = z.object({
   small: count(0, 10_000),
   groups: count(0, 0),
   rounds: count(1, 25),
-  drain: count(0, 4_000_000),
+  drain: count(0, 12_000_000),
 });
 const { values } = parseArgs({
   options: {

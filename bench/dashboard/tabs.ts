@@ -46,8 +46,8 @@ async function poll({ send }: Stack, requests: Request[], isOpen: () => boolean,
 /** In this order, a rate that drifts favours neither side. */
 const round = [false, true, true, false];
 
-/** As long as most polls' interval, so that each slice holds the same requests. */
-const sliceMs = liveMs;
+/** Short, so that a checkpoint or a vacuum falls on both sides alike; and no divisor of the polls' interval. */
+const sliceMs = 330;
 
 /** Left out at the start of each slice, while the requests of the one before are answered. */
 const settleMs = 100;
@@ -96,8 +96,9 @@ export async function measureTabs(stack: Stack, requests: Request[], jobs: numbe
         await sql`select count(*)::int as jobs ${ofDrain} where finished_at >= ${from} and finished_at < ${to}`;
       sums[open ? 'open' : 'closed'] += (1000 * done?.jobs) / (+to - +from) / 2;
     }
-    if (sums.closed === 0) throw new Error('The worker drained nothing for two seconds.');
     rates.push(sums);
   }
+  if (rates.length > 0 && rates.every(({ closed }) => closed === 0))
+    throw new Error('The worker drained nothing.');
   return rates;
 }

@@ -7,6 +7,7 @@ import type { Page } from '../jobs/types.ts';
 import { digits, isoTimes, typedText } from '../operations/fields.ts';
 import { defineOperation } from '../operations/operation.ts';
 import { encodeCursor, pageFields, pageOf } from '../operations/paging.ts';
+import { inSnapshot } from '../operations/snapshot.ts';
 import { duration } from '../units.ts';
 import type { AuditEntry, AuditFacets } from './types.ts';
 
@@ -57,13 +58,16 @@ export const listAudit = defineOperation({
       ...(cursor ? [earlierThan(sql, cursor.entry)] : []),
     ];
     // The last entry searched comes back even if it does not match, to say where the next page starts.
-    const rows = await sql<(AuditEntry & { matches: boolean; last: boolean })[]>`
+    const rows = await inSnapshot(
+      sql,
+      (tx) => tx<(AuditEntry & { matches: boolean; last: boolean })[]>`
       select * from (
         select id, at, actor, role, action, kind, target, summary, before, after,
           ${search ? sql`strpos(lower(summary || ' ' || actor), lower(${search})) > 0` : sql`true`} as matches,
           row_number() over (order by at desc, id desc) = ${searchedPerPage} as last
         from weir.audit where ${sql`and`.join(conditions)} order by at desc, id desc limit ${searchedPerPage}
-      ) searched where matches or last order by at desc, id desc limit ${limit + 1}`;
+      ) searched where matches or last order by at desc, id desc limit ${limit + 1}`,
+    );
 
     const shown = (value: object | null) =>
       actor.role === 'admin' ? value : (maskSecrets(value) as typeof value);

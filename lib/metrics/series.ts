@@ -104,14 +104,17 @@ export async function readGauges(
   if (handler !== undefined) return new Map();
   const inRange = sql`step = ${step} and bucket >= to_timestamp(${since})`;
   const rows = await sql<(Gauge & { at: number })[]>`
-    select (floor(extract(epoch from bucket) / ${width}) * ${width})::float8 as at,
-      case when ${scope === 'group'} and sum(taken.partial_samples) > 0
-        then sum(own.waiting)::float8 / sum(own.samples)
-        else coalesce(sum(own.waiting), 0)::float8 / sum(taken.samples)
+    select floor(date_part('epoch', bucket) / ${width}) * ${width} as at,
+      case when ${scope === 'group'} and sum(partial_samples) filter (where taken) > 0
+        then sum(waiting) filter (where not taken)::float8 / sum(samples) filter (where not taken)
+        else coalesce(sum(waiting) filter (where not taken), 0)::float8 / sum(samples) filter (where taken)
       end as waiting,
-      coalesce(sum(own.cost_in_use), 0)::float8 / sum(taken.samples) as cost_in_use
-    from (select * from weir.gauges where scope = 'all' and name = '' and ${inRange}) taken
-    left join (select * from weir.gauges where scope = ${scope} and name = ${name} and ${inRange}) own using (bucket)
-    group by 1`;
+      coalesce(sum(cost_in_use) filter (where not taken), 0)::float8 / sum(samples) filter (where taken) as cost_in_use
+    from (
+      select true as taken, * from weir.gauges where scope = 'all' and name = '' and ${inRange}
+      union all
+      select false, * from weir.gauges where scope = ${scope} and name = ${name} and ${inRange}
+    ) gauges
+    group by 1 having bool_or(taken)`;
   return new Map(rows.map((row) => [row.at, row]));
 }
