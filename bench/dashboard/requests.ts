@@ -27,6 +27,7 @@ const queries: Record<string, string[]> = {
   '/jobs/suggestions': ['', `name=${plain}&search=cust`],
   '/metrics': [
     ...ranges,
+    'range=15m&queue=providers',
     'range=1h&queue=providers',
     'range=30d&group=tenant:7',
     `range=1h&handler=${plain}`,

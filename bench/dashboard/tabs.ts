@@ -1,32 +1,42 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Request } from './requests.ts';
 import type { Stack } from './stack.ts';
 import { empty } from './weir.config.ts';
 
 /** The default interval of `useLive`. */
-const liveMs = 1500;
+const liveMs = 1750;
 
 /** Ten screens, as the requests that each polls and the pause after each answer. All poll the sidebar's too. */
 const tabs: Record<string, number>[] = [
-  { '/overview': liveMs, '/metrics?range=15m': 1500, '/workflows/nearest': liveMs },
+  { '/overview': liveMs, '/metrics?range=15m': liveMs, '/workflows/nearest': liveMs },
   {
     '/overview': liveMs,
-    '/metrics?range=15m': 1500,
+    '/metrics?range=15m': liveMs,
     '/metrics?range=24h': 15_000,
     '/workflows/nearest': liveMs,
   },
   { '/queues': liveMs },
-  { '/queues/:name': liveMs, '/metrics?range=1h&queue=providers': 1500 },
+  { '/queues/:name': liveMs, '/metrics?range=15m&queue=providers': liveMs },
   { '/groups': liveMs },
   { '/pools': liveMs },
   { '/jobs?state=completed': liveMs, '/jobs/counts': liveMs, '/bulk-actions?status=current': liveMs },
   { '/jobs/:id': liveMs, '/jobs/:id/explain': liveMs },
-  { '/failures?range=15m': 1500, '/bulk-actions?status=current': liveMs },
+  { '/failures?range=15m': liveMs, '/bulk-actions?status=current': liveMs },
   { '/workflows': liveMs, '/workflows/counts': liveMs },
 ];
 
+/** A real tab's work is done on another machine, so this does as little as it can: `fetch` costs as much as an answer. */
+async function ask({ api, token }: Stack, path: string): Promise<void> {
+  const headers = { authorization: `Bearer ${token}`, 'accept-encoding': 'gzip' };
+  const [response] = await once(get(api + path, { headers }), 'response');
+  await once(response.resume(), 'end');
+  if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode}.`);
+}
+
 /** Polls as the ten tabs would, out of step with each other. A poll whose turn comes while `isOpen` is false is not sent. */
-async function poll({ send }: Stack, requests: Request[], isOpen: () => boolean, signal: AbortSignal) {
+async function poll(stack: Stack, requests: Request[], isOpen: () => boolean, signal: AbortSignal) {
   const pause = (ms: number) => sleep(ms, undefined, { signal }).catch(() => {});
   const polls = tabs.flatMap((tab) => Object.entries({ ...tab, '/badges': 5000 }));
   await Promise.all(
@@ -34,10 +44,7 @@ async function poll({ send }: Stack, requests: Request[], isOpen: () => boolean,
       const path = requests.find((request) => request.label === label)?.path;
       if (!path) throw new Error(`A tab polls ${label}, which is not among the requests.`);
       for (await pause((everyMs * index) / polls.length); !signal.aborted; await pause(everyMs)) {
-        if (!isOpen()) continue;
-        const response = await send(path);
-        const body = await response.text();
-        if (!response.ok) throw new Error(`${path} answered ${response.status}: ${body}`);
+        if (isOpen()) await ask(stack, path);
       }
     }),
   );

@@ -1,4 +1,5 @@
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import { liveMs } from '@/components/data/use-live.ts';
 import { type Metrics, type Range, ranges } from '@/lib/metrics/types.ts';
 import { type Live, useLive } from '../data/use-live.ts';
 import { Select } from '../ui/fields.tsx';
@@ -37,7 +38,7 @@ export function RangeSelect() {
 
 /** How often a chart of that range is refreshed. */
 export const pollEveryMs = (range: Range): number =>
-  range === '15m' ? 1_500 : range === '1h' ? 5_000 : 15_000;
+  range === '15m' ? liveMs : range === '1h' ? 5_000 : 15_000;
 
 /** The chosen range. */
 export const useRange = (): Range => useQueryState('range', rangeParser)[0];

@@ -11,6 +11,9 @@ export interface Live<Result> {
   source: string | undefined;
 }
 
+/** As seldom as leaves a screen within 2 s of the truth: every poll takes time from workers on the same database. */
+export const liveMs = 1_750;
+
 interface LiveOptions {
   everyMs?: number;
   enabled?: boolean;
@@ -24,7 +27,7 @@ interface LiveOptions {
 
 /** Polls the API. The next request waits for the last one, and a hidden tab sends none. */
 export function useLive<Result>(path: string, query?: Query, options: LiveOptions = {}): Live<Result> {
-  const { everyMs = 1_500, enabled = true, keepPrevious = false, fresh = false } = options;
+  const { everyMs = liveMs, enabled = true, keepPrevious = false, fresh = false } = options;
   const url = withQuery(path, query);
   const { data, error, isSuccess, isPlaceholderData, isFetchedAfterMount } = useQuery({
     queryKey: ['live', url],

@@ -24,11 +24,7 @@ const byState = ({ waitingAgeMs: _, ...states }: JobCounts) => states;
 export function JobsScreen() {
   const [{ cursor, ...filter }, setParams] = useQueryStates(jobsParams, { history: 'push' });
   const { state, queue, name, hide, ...uncounted } = filter;
-  const live = useLive<JobPage>(
-    '/jobs',
-    { ...filter, cursor, limit: 50 },
-    { everyMs: filter.input ? 1_800 : 1_000 },
-  );
+  const live = useLive<JobPage>('/jobs', { ...filter, cursor, limit: 50 });
   const counts = useLive<JobCounts>('/jobs/counts', { queue, name, hide }, { keepPrevious: true });
   const narrow = (change: JobsFilter) => setParams({ ...change, cursor: null });
   const page = live.data;

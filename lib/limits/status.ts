@@ -4,6 +4,7 @@ import type { Queryable } from '../db/connect.ts';
 import { earlyJobs } from '../jobs/backlog.ts';
 import { gatherWaitFacts } from '../jobs/wait-facts.ts';
 import { explainWait } from '../jobs/wait-reason.ts';
+import { onKeptPlans } from '../operations/snapshot.ts';
 import type { GroupStatus } from '../overview/types.ts';
 import { pauseCovering, rateLimitOf, scopeColumn, settingsCovering } from './sql.ts';
 import type { LimitedStatus, Scope } from './types.ts';
@@ -18,7 +19,10 @@ export function isPattern(name: string): boolean {
 
 /** What queues and groups have in common, for any number of names in a few queries. Keeps their order. */
 export async function readStatuses(sql: Queryable, scope: Scope, names: string[]): Promise<GroupStatus[]> {
-  if (names.length === 0) return [];
+  return names.length === 0 ? [] : onKeptPlans(sql, () => gatherStatuses(sql, scope, names));
+}
+
+async function gatherStatuses(sql: Queryable, scope: Scope, names: string[]): Promise<GroupStatus[]> {
   const [limits, backlogs, age] = await Promise.all([
     readLimits(sql, scope, names),
     readBacklogs(sql, scope, names),

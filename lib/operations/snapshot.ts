@@ -21,6 +21,18 @@ export function planForReads(sql: Queryable): Fragment {
       set_config('work_mem', '32MB', true), set_config('idle_in_transaction_session_timeout', '30s', true)`;
 }
 
+/**
+ * Inside `inSnapshot`, runs reads that take longer to plan than to run on plans that the connection keeps. Those go
+ * by indexes throughout, so that one made while the tables were empty still serves when they are full.
+ */
+export async function onKeptPlans<Result>(tx: Queryable, read: () => Promise<Result>): Promise<Result> {
+  const plan = (mode: string, seqscan: string) =>
+    tx`select set_config('plan_cache_mode', ${mode}, true), set_config('enable_seqscan', ${seqscan}, true)`.execute();
+  const [, result] = await Promise.all([plan('force_generic_plan', 'off'), read()]);
+  await plan('force_custom_plan', 'on');
+  return result;
+}
+
 /** The row of a query that always has exactly one. */
 export function onlyRow<Row>([row]: readonly Row[]): Row {
   if (row === undefined) throw new Error('A query that always returns a row returned none.');
