@@ -99,17 +99,21 @@ export class Slots {
   appetite(takeAloneJob: boolean, replyMs: number): Omit<Appetite, 'weights' | keyof MemoryAppetite> {
     if (this.alone) return { modes: [], slots: 0, capacity: 0, leads: {}, floors: {} };
     const now = monotonicMs();
-    let capacity = this.running.length;
     let hasSuspect = false;
     const used = new Map<string, number>();
     for (const job of this.jobs) {
       const ranMs = job.startedAt === 0 ? 0 : now - job.startedAt;
       const expectedMs = job.unprepared ? 0 : (job.handler.recentRuntimeMs ?? Number.POSITIVE_INFINITY);
       const weight = slotWeight(Math.max(expectedMs, ranMs));
-      capacity -= weight;
-      if (job.startedAt > 0 && weight < 1) capacity += Math.min(replyMs, aheadMs) / aheadMs;
-      used.set(job.queue, (used.get(job.queue) ?? 0) + weight);
+      // A slot that runs quick jobs gets through some of what is lined up meanwhile.
+      const doneByThen = job.startedAt > 0 && weight < 1 ? Math.min(1, replyMs / aheadMs) : 0;
+      used.set(job.queue, (used.get(job.queue) ?? 0) + weight - doneByThen);
       hasSuspect ||= job.crashes > 0 && ranMs < suspectApartMs;
+    }
+    let capacity = this.running.length;
+    for (const [queue, weight] of used) {
+      if (weight > 0) capacity -= weight;
+      else used.delete(queue);
     }
     const modes: JobMode[] = ['run', 'prepare'];
     if (!hasSuspect) modes.push('apart');
@@ -117,7 +121,7 @@ export class Slots {
     return {
       modes,
       slots: Math.max(0, this.free.length - this.lineup.chains),
-      capacity: Math.min(this.running.length, Math.max(0, capacity)),
+      capacity: Math.max(0, capacity),
       ...standing(this.hand, used),
     };
   }
