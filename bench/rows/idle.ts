@@ -6,7 +6,7 @@ import { now } from '../harness/timing.ts';
 import type { Row } from './row.ts';
 
 /** Start-up's last queries and garbage collections are over by then. */
-const settleMs = 10_000;
+const settleMs = 25_000;
 /** Twice the interval of the frequent maintenance tasks. */
 const watchMs = 20_000;
 
@@ -14,7 +14,7 @@ const watchMs = 20_000;
 export const idle: Row = {
   systems: ['weir'],
   runs: 1,
-  longestSeconds: 30,
+  longestSeconds: 45,
   figures: {
     memory: { title: 'Idle worker, the largest of 4', unit: 'MB', targets: [{ atMost: 100 }] },
     cpu: { title: 'Idle supervisor and 4 workers, CPU', unit: '% of a core', targets: [{ atMost: 1 }] },

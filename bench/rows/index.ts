@@ -5,6 +5,7 @@ import { idle } from './idle.ts';
 import { latency } from './latency.ts';
 import { memory } from './memory.ts';
 import { scaleOut } from './scale-out.ts';
+import { storage } from './storage.ts';
 import { workflow } from './workflow.ts';
 
 /** Every row, by the name that `--rows` takes. */
@@ -17,4 +18,5 @@ export const rows = {
   'scale-out': scaleOut,
   memory,
   idle,
+  storage,
 };

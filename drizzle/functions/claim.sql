@@ -45,11 +45,12 @@ declare
   v_last_served weir.turns[] := '{null}';
   v_lowest integer[] := '{null}';
   v_turn_over boolean[] := '{false}';
-  -- By lane: what to write back. A lane is stuck once a ticket has been passed over.
+  -- By lane: what to write back. A lane is stuck once a ticket has been passed over, and shut once none can fit.
   v_lanes uuid[] := '{null}';
   v_taken integer[] := '{0}';
   v_heads bigint[] := '{null}';
   v_stuck boolean[] := '{false}';
+  v_shut boolean[] := '{false}';
   v_park boolean[] := '{false}';
   v_oversized boolean[] := '{false}';
 begin
@@ -59,7 +60,7 @@ begin
   full_gates := '{}';
 
   for next in select * from weir.tickets_in_order(p_worker, p_appetite, p_at) loop
-    continue when v_turn_over[next.turn] or next.priority < v_lowest[next.line];
+    continue when v_shut[next.lane] or v_turn_over[next.turn] or next.priority < v_lowest[next.line];
 
     if next.first then
       v_lanes[next.lane] := next.lane_id;
@@ -96,6 +97,7 @@ begin
       );
 
       if not (v_gate_fits and v_queue_fits) then
+        v_shut[next.lane] := next.cheapest > least(v_cost_room, next.queue_cost_room - coalesce(v_line_cost[next.line], 0));
         continue when v_stuck[next.lane];
         v_stuck[next.lane] := true;
         v_heads[next.lane] := next.ticket;

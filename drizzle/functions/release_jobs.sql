@@ -25,25 +25,26 @@ begin
   into v_queues, v_names, v_groups
   from (select distinct (chain).queue, (chain).name, (chain).group_name from held where kept = '{}') freed;
 
-  -- Of a group with very many priorities, only the highest are woken now. A timer sees to the rest.
-  with asleep as (
-    select id, group_name, row_number() over (partition by group_name, name, queue, mode order by priority desc, head) as place
-    from (
-      select * from weir.lanes where group_name = any (v_groups) and parked
-      union all
-      select * from weir.lanes where group_name = '' and name = any (v_names) and parked
-    ) lane
-  ), woken as (
-    update weir.lanes set parked = false where id = any (array(select id from asleep where place <= c_most_woken))
-    returning weir.gate(group_name, name) as gate
-  )
-  select array(
-    select gate from woken
-    union
-    select gate from weir.refusals where gate = any (v_queues) and weir.crowds(refused_at, p_at)
-  ), (select array_agg(group_name) from asleep where place = c_most_woken + 1)
-  into v_gates, v_groups;
-  if v_groups is not null then perform weir.wake_soon(v_groups, p_at); end if;
+  v_gates := array(select gate from weir.refusals where gate = any (v_queues) and weir.crowds(refused_at, p_at));
+  if exists (select from weir.lanes where parked) then
+    -- Of a group with very many priorities, only the highest are woken now. A timer sees to the rest.
+    with asleep as (
+      select id, group_name,
+        row_number() over (partition by group_name, name, queue, mode order by priority desc, head) as place
+      from (
+        select * from weir.lanes where group_name = any (v_groups) and parked
+        union all
+        select * from weir.lanes where group_name = '' and name = any (v_names) and parked
+      ) lane
+    ), woken as (
+      update weir.lanes set parked = false where id = any (array(select id from asleep where place <= c_most_woken))
+      returning weir.gate(group_name, name) as gate
+    )
+    select v_gates || array(select distinct gate from woken),
+      (select array_agg(group_name) from asleep where place = c_most_woken + 1)
+    into v_gates, v_groups;
+    if v_groups is not null then perform weir.wake_soon(v_groups, p_at); end if;
+  end if;
 
   delete from weir.cancellations where job_id in (select unnest(p_ids)) is true;
   return v_gates;
