@@ -15,6 +15,7 @@ declare
   v_lease weir.leases;
   v_worker weir.workers;
   v_at timestamptz;
+  v_completed integer := 0;
   v_settled bigint[] := p_completed;
   v_freed text[] := '{}';
   v_full text[] := '{}';
@@ -42,7 +43,7 @@ begin
 
   select * into v_worker from weir.workers where id = p_worker_id;
   if p_completed <> '{}' then
-    perform weir.complete_jobs(
+    v_completed := weir.complete_jobs(
       v_lease, v_worker.host || ':' || v_worker.pid, p_completed, p_started_ago, p_ended_ago, p_results
     );
   end if;
@@ -58,7 +59,7 @@ begin
     perform weir.settle_attempts(v_worker, p_runs, v_at);
     v_settled := v_settled || array(select (run ->> 'id')::bigint from json_array_elements(p_runs) run);
   end if;
-  if v_settled <> '{}' then v_freed := weir.release_jobs(v_lease, v_settled, v_at); end if;
+  if v_settled <> '{}' then v_freed := weir.release_jobs(v_lease, v_settled, v_completed, v_at); end if;
   if p_draining and not v_lease.draining then
     update weir.leases set draining = true where (worker_id, channel) = (p_worker_id, p_channel);
   end if;

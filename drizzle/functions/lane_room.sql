@@ -62,7 +62,7 @@ create or replace function weir.lane_room(
           or shares_turn and (coalesce(gate_limit, group_budget, queue_limit, queue_budget) is not null or p_worker.concurrency = 1)
           or (lane).min_cost < (lane).max_cost and coalesce(queue_budget, group_budget) is not null
         then 1
-        -- With a short backlog there is no speed to gain, and turns stay one job each.
+        -- With few jobs in all the open lanes there is no speed to gain, and turns stay one job each.
         else least(weir.chain_length(weight), greatest(1, backlog / 125))::integer
       end as chain_length,
       case when (lane).mode <> 'prepare' then (select gates from reserved) -> gate end as reserved

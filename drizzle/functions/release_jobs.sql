@@ -1,6 +1,7 @@
 -- Takes settled jobs out of a lease, which frees their slots and cost, and unparks the lanes that were waiting
--- for that. Needs the admission lock. Returns the gates at which someone may be waiting.
-create or replace function weir.release_jobs(p_lease weir.leases, p_ids bigint[], p_at timestamptz)
+-- for that. Needs the admission lock. Returns the gates at which someone may be waiting. p_held of the jobs are
+-- known to be in the lease, so if it has no more, none need be looked for.
+create or replace function weir.release_jobs(p_lease weir.leases, p_ids bigint[], p_held integer, p_at timestamptz)
 returns text[] language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set jit = off set plan_cache_mode = force_generic_plan as $$
@@ -12,7 +13,8 @@ declare
   v_gates text[];
 begin
   with held as materialized (
-    select chain, array(select id from unnest(chain.job_ids) id where id not in (select unnest(p_ids))) as kept
+    select chain, case when p_held = (select sum(cardinality(job_ids)) from unnest(p_lease.chains)) then '{}'
+      else array(select id from unnest(chain.job_ids) id where id not in (select unnest(p_ids))) end as kept
     from unnest(p_lease.chains) chain
   ), shortened as (
     update weir.leases set last_claimed = 0, version = p_lease.version + 1, chains = array(

@@ -47,7 +47,7 @@ begin
   perform weir.settle_attempts(v_worker, v_settlements, v_at);
   foreach v_lease in array v_leases loop
     if v_lease.starting is not null then perform weir.count_starts(v_lease, '{}', v_at); end if;
-    perform weir.release_jobs(v_lease, array(select unnest(job_ids) from unnest(v_lease.chains)), v_at);
+    perform weir.release_jobs(v_lease, array(select unnest(job_ids) from unnest(v_lease.chains)), 0, v_at);
   end loop;
   perform pg_notify('weir', 'work');
   return json_array_length(v_settlements);

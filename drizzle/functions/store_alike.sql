@@ -6,10 +6,10 @@ begin
   with stored as (
     insert into weir.jobs select (weir.new_job(id, p_spec, input, p_at)).*
     from (select unnest(p_ids) as id, json_array_elements(p_inputs) as input) given
-    returning id, cost, input
+    returning id, octet_length(input::text) as input_bytes
   )
   insert into weir.ready (lane_id, ticket, job_id, cost, input_bytes)
-  select p_lane, id, id, cost, octet_length(input::text) from stored;
+  select p_lane, id, id, p_spec.cost, input_bytes from stored;
 
   insert into weir.arrivals
     (lane_id, queue, name, group_name, priority, concurrency_limit, mode, waiting, head, min_cost, max_cost)

@@ -29,10 +29,11 @@ create or replace function weir.tickets_in_order(
   ), offered as (
     select room.*, ticket.*, row_number() over (partition by turn order by ticket) as round
     from room left join lateral (
-      -- Slicing arrays is far cheaper than grouping rows. The jobs of a chain cost the same wherever that matters.
+      -- Slicing arrays is far cheaper than grouping rows.
       select position, tickets[start] as ticket, tickets[stop] as last_ticket, row_ids[start:stop],
         job_ids[start:stop], stop - start + 1 as jobs, cheapest, chains_read,
-        case when start = stop then costs[start] else dearest end as cost,
+        case when start = stop or cheapest = dearest then costs[start]
+          else (select max(cost) from unnest(costs[start:stop]) cost) end as cost,
         case when start = stop then sizes[start] when largest <= 1024 then largest * (stop - start + 1)
           else (select sum(size) from unnest(sizes[start:stop]) size) end as input_bytes
       from (

@@ -21,15 +21,19 @@ export function planForReads(sql: Queryable): Fragment {
       set_config('work_mem', '32MB', true), set_config('idle_in_transaction_session_timeout', '30s', true)`;
 }
 
+const readsOnKeptPlans = new WeakMap<Queryable, number>();
+
 /**
  * Inside `inSnapshot`, runs reads that take longer to plan than to run on plans that the connection keeps. Those go
- * by indexes throughout, so that one made while the tables were empty still serves when they are full.
+ * by indexes throughout, so that one made while the tables were empty still serves when they are full. So do any reads
+ * that are sent beside them.
  */
 export async function onKeptPlans<Result>(tx: Queryable, read: () => Promise<Result>): Promise<Result> {
   const plan = (mode: string, seqscan: string) =>
     tx`select set_config('plan_cache_mode', ${mode}, true), set_config('enable_seqscan', ${seqscan}, true)`.execute();
-  const [, result] = await Promise.all([plan('force_generic_plan', 'off'), read()]);
-  await plan('force_custom_plan', 'on');
+  const count = (by: number) => readsOnKeptPlans.set(tx, (readsOnKeptPlans.get(tx) ?? 0) + by).get(tx);
+  const [, result] = await Promise.all([count(1) === 1 && plan('force_generic_plan', 'off'), read()]);
+  if (count(-1) === 0) await plan('force_custom_plan', 'on');
   return result;
 }
 

@@ -214,6 +214,14 @@ describe('chains', () => {
     expect(await other.take(1)).toEqual(['j4']);
   });
 
+  test('a chain holds the cost of its own dearest job', async () => {
+    await put(sql, 'dear', { cost: 1000 });
+    await put(sql, labels('j', 500));
+    await worker.exchange([], 4, instant);
+    const costs = await sql`select cost from weir.running order by job_id limit 2`.values();
+    expect(costs.flat()).toEqual([1000, 1]);
+  });
+
   test('each job of a chain comes with its own input, whether or not their ids run in order', async () => {
     const ids = await put(sql, labels('j', 1000));
     // The first chain keeps its first and last ids, and has two others swapped between them.

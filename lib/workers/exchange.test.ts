@@ -127,3 +127,13 @@ test('a first crash amid hundreds of claimed jobs makes no suspects, and a secon
   expect([await crashWithAll(), await suspects()]).toEqual([301, 300]);
   expect(await worker.take(1000)).toEqual(['newcomer']);
 });
+
+test('each job keeps its own result, whichever of those settled with it have none', async () => {
+  const names = ['a', 'b', 'c', 'd'];
+  await put(sql, names);
+  await worker.take(4);
+  const reports = names.map((name) => ({ ...worker.completion(name), result: name === 'b' ? '2' : 'null' }));
+  await worker.exchange(reports, 0);
+  const results = await sql`select result::text from weir.finished order by job_id`.values();
+  expect(results.flat()).toEqual(['null', '2', 'null', 'null']);
+});

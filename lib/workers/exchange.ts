@@ -21,6 +21,7 @@ export async function exchange(sql: Sql, request: ExchangeRequest): Promise<Repl
   const completed = reports.filter((report) => report.outcome === 'completed');
   const others = reports.filter((report) => report.outcome !== 'completed');
   const column = (value: (job: Completion) => number) => `{${completed.map(value).join()}}`;
+  const withResults = completed.slice(0, completed.findLastIndex((job) => job.result !== 'null') + 1);
   const moves = completed.filter((job) => job.move).map((job) => job.move as EncodedMove);
   const rows = (part: keyof EncodedMove) =>
     moves.length > 0
@@ -38,7 +39,7 @@ export async function exchange(sql: Sql, request: ExchangeRequest): Promise<Repl
         ${column((job) => job.id)}::text::bigint[],
         ${column((job) => Math.floor(now - job.startedAt))}::text::integer[],
         ${column((job) => Math.floor(now - job.endedAt))}::text::integer[],
-        ${`[${completed.map((job) => job.result).join()}]`}::text::json,
+        ${`[${withResults.map((job) => job.result).join()}]`}::text::json,
         ${others.length > 0 ? encodeSettlements(others) : null}::text::json,
         ${draining}, ${JSON.stringify({ ...appetite, process_room: processRoom, host_room: hostRoom })}::text::json,
         ${rows('move')}::text::json, ${rows('transitions')}::text::json, ${rows('branches')}::text::json

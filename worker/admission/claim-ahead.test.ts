@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { aheadMs, blendRuntime, reportPatienceMs, slotWeight } from './claim-ahead.ts';
+import {
+  aheadMs,
+  blendReplyTime,
+  blendRuntime,
+  giveBackMs,
+  reportPatienceMs,
+  slotWeight,
+} from './claim-ahead.ts';
 
 test('a handler that is unmeasured or slow takes a whole slot, so nothing is claimed ahead for it', () => {
   expect([undefined, aheadMs, 60_000, Number.POSITIVE_INFINITY].map(slotWeight)).toEqual([1, 1, 1, 1]);
@@ -27,4 +34,11 @@ test('a report waits only for a part of the work that is lined up, and never whe
   expect(reportPatienceMs(20, 60_000)).toBeLessThan(aheadMs / 2);
   expect(reportPatienceMs(20, 0)).toBe(0);
   expect(reportPatienceMs(0, 30)).toBe(0);
+});
+
+test('however long replies stall, what is claimed for the wait still starts before it would be given back', () => {
+  let recentMs = blendReplyTime(0, 8);
+  expect(recentMs).toBe(2);
+  for (let replies = 0; replies < 100; replies++) recentMs = blendReplyTime(recentMs, 5000);
+  expect(aheadMs + recentMs).toBeLessThan(giveBackMs);
 });

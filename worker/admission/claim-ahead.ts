@@ -9,6 +9,11 @@ export function blendRuntime(recentMs: number | undefined, runMs: number): numbe
   return recentMs === undefined ? runMs : recentMs + (runMs - recentMs) / 16;
 }
 
+/** The time that a claim allows for its reply. It is bounded, so that after a stall nothing needs giving back. */
+export function blendReplyTime(recentMs: number, replyMs: number): number {
+  return recentMs + (Math.min(replyMs, 0.75 * (giveBackMs - aheadMs)) - recentMs) / 4;
+}
+
 /** How much of a slot a job takes up in the time claimed ahead for: all of it, unless it is known to be quick. */
 export function slotWeight(runtimeMs: number | undefined): number {
   return runtimeMs === undefined ? 1 : Math.min(1, Math.max(0.001, runtimeMs / aheadMs));

@@ -71,7 +71,8 @@ export class MemoryWatch {
     this.idleSince = now;
     if (this.heavyRuns.size > 0 && this.heavyRuns.delete(job)) this.heavyEndedAt = now;
     const before = job.memoryAtStart;
-    if (!before || now - job.startedAt < freshMs) return;
+    // Growth since an older reading may not be this run's.
+    if (!before || now - job.startedAt < freshMs || job.startedAt - before.at >= freshMs) return;
 
     const { highWater } = this.read(now);
     const peak =

@@ -3,7 +3,7 @@ import { lengthOf } from '../../lib/runs/move.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import { exchange } from '../../lib/workers/exchange.ts';
 import type { Appetite, Channel, Reply, Report } from '../../lib/workers/protocol.ts';
-import { aheadMs } from '../admission/claim-ahead.ts';
+import { aheadMs, blendReplyTime } from '../admission/claim-ahead.ts';
 import { heavyBatch } from '../admission/overflow.ts';
 import { log } from '../log.ts';
 import { coveredPollMs } from './timing.ts';
@@ -97,7 +97,7 @@ export class Courier {
     }
     if (this.closed) return;
     if (this.failures > 0) log.info('Reached the queue again');
-    this.replyMs += (monotonicMs() - sentAt - this.replyMs) / 4;
+    this.replyMs = blendReplyTime(this.replyMs, monotonicMs() - sentAt);
     this.failures = 0;
     this.claiming = false;
 

@@ -106,7 +106,7 @@ export class Slots {
       const expectedMs = job.unprepared ? 0 : (job.handler.recentRuntimeMs ?? Number.POSITIVE_INFINITY);
       const weight = slotWeight(Math.max(expectedMs, ranMs));
       // A slot that runs quick jobs gets through some of what is lined up meanwhile.
-      const doneByThen = job.startedAt > 0 && weight < 1 ? Math.min(1, replyMs / aheadMs) : 0;
+      const doneByThen = job.startedAt > 0 && weight < 1 ? replyMs / aheadMs : 0;
       used.set(job.queue, (used.get(job.queue) ?? 0) + weight - doneByThen);
       hasSuspect ||= job.crashes > 0 && ranMs < suspectApartMs;
     }
