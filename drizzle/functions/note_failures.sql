@@ -1,5 +1,5 @@
 -- Files jobs that have just become failed under their causes or, with a p_sign of -1, takes out those that no
--- longer are. `count_jobs` calls it, so it holds whatever fails, retries or removes a job.
+-- longer are. `note_finished` calls it, so it holds whatever fails, retries or removes a job.
 create or replace function weir.note_failures(p_ids bigint[], p_sign integer) returns void language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off set enable_mergejoin = off
 set enable_nestloop = on set jit = off set plan_cache_mode = force_generic_plan as $$

@@ -13,12 +13,14 @@ export class Overflow {
   private closedUntil = 0;
   private secondAsked = false;
 
-  /** Takes in what a claim brought, and says whether the second lease should now claim. */
-  note(channel: Channel, jobs: number, more: boolean, now: number): boolean {
+  /** Takes in what a claim brought, and says which lease should now claim, if either. */
+  note(channel: Channel, jobs: number, more: boolean, now: number): Channel | undefined {
     // It found only what the first lease already has the room for, and asking again at once would be waste.
     if (channel === 1 && this.secondAsked && jobs === 0 && !more) this.closedUntil = now + coolOffMs;
     this.open = jobs >= heavyBatch && more && now >= this.closedUntil;
-    return this.open && channel === 0;
+    if (channel === 0) return this.open ? 1 : undefined;
+    // What the second has settled may have freed a limit, and the first would otherwise wait for its next poll.
+    return jobs === 0 ? 0 : undefined;
   }
 
   /** The part of a worker's appetite that one lease asks for. Free slots, floors, memory and suspects go to the first. */

@@ -188,7 +188,8 @@ export class Runner extends EventEmitter<RunnerEvents> {
       const admitsMore = channel === 0 && this.options.admission.hear(reply.promisedByOthers);
       if (reply.cancelled.length > 0) this.slots.cancel(reply.cancelled);
       if (reply.more || admitsMore) this.notify('work');
-      if (this.overflow.note(channel, claimed?.inputs.length ?? 0, reply.more, now)) this.couriers[1].wake();
+      const next = this.overflow.note(channel, claimed?.inputs.length ?? 0, reply.more, now);
+      if (next !== undefined) this.couriers[next].wake();
       if (!claimed && !reply.more && !reply.unsynced && this.slots.size === 0 && this.settled)
         this.emit('idle');
     }
