@@ -121,10 +121,7 @@ test('a commit that the standby never confirmed is not acknowledged', async () =
   const app = await createApp(settings, primary);
   await standby.drop();
   const job = app.definition('job');
-  const outcomes = await Promise.allSettled([
-    app.weir.enqueue(job, ''),
-    app.weir.enqueueBatch(job, [''], { name: 'batch' }),
-  ]);
-  const refused = { status: 'rejected', reason: { message: expect.stringMatching(/standby/) } };
-  expect(outcomes).toMatchObject([refused, refused]);
+  // One after the other: a commit that notifies waits for the one before, and would time out before it had begun.
+  await expect(app.weir.enqueue(job, '')).rejects.toThrow(/standby/);
+  await expect(app.weir.enqueueBatch(job, [''], { name: 'batch' })).rejects.toThrow(/standby/);
 });
