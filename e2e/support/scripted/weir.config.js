@@ -1,7 +1,9 @@
 import { defineConfig, defineJob } from 'weir-queue';
 import { isOpen, noteLoad, perform } from './perform.js';
 
-if (isOpen('brokenConfig')) {
+// The loader evaluates a module that throws a second time, by when a test may have shut the gate.
+globalThis.configIsBroken ||= isOpen('brokenConfig');
+if (globalThis.configIsBroken) {
   noteLoad();
   throw new Error('STRIPE_KEY is not set');
 }
