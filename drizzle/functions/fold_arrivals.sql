@@ -5,17 +5,22 @@ set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off s
 set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
   c_batch constant integer := 500;
+  c_unattended_batch constant integer := 50000;
   v_rows tid[] := array(select ctid from weir.arrivals order by id limit c_batch);
   v_more boolean := cardinality(v_rows) = c_batch;
   v_emptied uuid[];
 begin
   if v_rows = '{}' then return false; end if;
   if v_more then
-    v_rows := array(select ctid from weir.arrivals order by id desc limit c_batch) || array(
+    v_rows := array(select ctid from weir.arrivals order by id desc limit c_batch) || case
       -- The work is in the lanes, so further arrivals for the same ones come almost free.
-      select ctid from (select ctid, lane_id from weir.arrivals order by id limit 16 * c_batch) oldest
-      where (lane_id in (select lane_id from weir.arrivals order by id limit c_batch)) is true
-    );
+      when exists (select from weir.live_workers) then array(
+        select ctid from (select ctid, lane_id from weir.arrivals order by id limit 16 * c_batch) oldest
+        where (lane_id in (select lane_id from weir.arrivals order by id limit c_batch)) is true
+      )
+      -- No claim is waiting for the lock, and fewer passes write each lane fewer times.
+      else array(select ctid from weir.arrivals order by id limit c_unattended_batch)
+    end;
   end if;
 
   with taken as (

@@ -17,23 +17,15 @@ create or replace function weir.open_lanes(
   served_at timestamptz,
   window_full boolean
 ) language sql stable as $$
-  with recursive stream as (
-    -- One index probe for each queue, handler and mode that has an unparked lane.
-    (select queue, name, mode, array_position(p_worker.handlers, name) as handler
-     from weir.lanes where not parked order by queue, name, mode limit 1)
-    union all
-    select following.*, array_position(p_worker.handlers, following.name) from stream, lateral (
-      select queue, name, mode from weir.lanes
-      where not parked and (queue, name, mode) > (stream.queue, stream.name, stream.mode)
-      order by queue, name, mode limit 1
-    ) following
-  ), servable as (
-    select queue, mode = 'prepare' as preparing, array_agg(name) as names, array_agg(handler) as handlers,
-      array_agg(mode) as modes, min(weir.job_weight(p_appetite.weights[handler], mode)) as lightest
-    from stream
-    where handler is not null and mode = any (p_appetite.modes)
-      and (mode = 'prepare' or (
-        queue like any (p_worker.queues)
+  with servable as (
+    select (lane).queue, (lane).mode = 'prepare' as preparing, array_agg(lane) as seen, array_agg(handler) as handlers,
+      array_agg(stands_for_all) as stand_for_all, min(weight) as lightest, avg(weight) as mean_weight
+    from (
+      select *, array_position(p_worker.handlers, (lane).name) as handler from weir.skim_lanes() offset 0
+    ) skimmed, lateral (select weir.job_weight(p_appetite.weights[handler], (lane).mode) as weight) weighed
+    where handler is not null and (lane).mode = any (p_appetite.modes)
+      and ((lane).mode = 'prepare' or (
+        (lane).queue like any (p_worker.queues)
         -- A handler that does not fit is left out here, so that its lanes take up none of the window.
         and p_appetite.needs[handler] <= p_appetite.process_room
       ))
@@ -69,17 +61,31 @@ create or replace function weir.open_lanes(
   select found.lane, found.handler, weight, line.number, line.lines, line.cost_budget, line.concurrency_limit,
     line.most_cost, line.rate_room, least(line.wanted, ceil(p_appetite.capacity / weight / line.lines))::integer,
     found.wrapped, line.served_at, found.window_full
-  from line, lateral (select least(line.wanted, 256) + 16 as lanes) as size, lateral (
+  from line, lateral (
+    -- Enough lanes to fill the worker with a job from each, and some to spare for those that turn out to be blocked.
+    select least(line.wanted, ceil(least(p_appetite.capacity / mean_weight / line.lines, 256))::integer) + 16 as lanes
+  ) size, lateral (
     select lane, handler, wrapped, count(*) over () >= size.lanes as window_full
     from (
       select in_turn.*, false as reserves, handler
-      from unnest(line.names, line.handlers, line.modes) as one (name, handler, mode),
-        weir.lanes_in_turn(line.queue, one.name, one.mode, p_worker.repertoire, size.lanes) in_turn
+      from (select unnest(seen) as lane, unnest(handlers) as handler, unnest(stand_for_all) as stands_for_all) one, lateral (
+        select lane, (lane).group_name = '' or (lane).group_name <= coalesce((
+          select group_name from weir.turns
+          where (queue, repertoire, priority) = (line.queue, p_worker.repertoire, (lane).priority)
+        ), '') as wrapped
+        where not stands_for_all
+        union all
+        select * from weir.lanes_in_turn(line.queue, (lane).name, (lane).mode, p_worker.repertoire, size.lanes)
+        where stands_for_all
+      ) in_turn
       where (in_turn.lane).id not in (select (lane).id from reserving)
       union all
-      select lane, false, true, handler
-      from reserving, unnest(line.names, line.handlers, line.modes) as one (name, handler, mode)
-      where ((lane).queue, (lane).name, (lane).mode) = (line.queue, one.name, one.mode)
+      select reserving.lane, false, true, handler
+      from reserving, lateral (
+        select handler from (select unnest(seen) as lane, unnest(handlers) as handler) one
+        where ((lane).queue, (lane).name, (lane).mode) = ((reserving.lane).queue, (reserving.lane).name, (reserving.lane).mode)
+        limit 1
+      ) served
     ) candidate
     order by (lane).priority desc, reserves desc, wrapped, (lane).group_name, (lane).head
     limit size.lanes
