@@ -4,7 +4,12 @@ create or replace function weir.store_alike(p_ids bigint[], p_spec weir.spec, p_
 returns bigint[] language plpgsql set plan_cache_mode = force_generic_plan as $$
 begin
   with stored as (
-    insert into weir.jobs select (weir.new_job(id, p_spec, input, p_at)).*
+    -- Named one by one, the spec's fields are not dug out of it again for every row.
+    insert into weir.jobs select (weir.new_job(id, row(
+      p_spec.cost, p_spec.priority, p_spec."maxAttempts", p_spec.name, p_spec.queue, p_spec."group",
+      p_spec."concurrencyLimit", p_spec.tags, p_spec."delayMs", p_spec."runAt", p_spec.unprepared, p_spec."runId",
+      p_spec.traceparent, p_spec."uniqueKey"
+    )::weir.spec, input, p_at)).*
     from (select unnest(p_ids) as id, json_array_elements(p_inputs) as input) given
     returning id, octet_length(input::text) as input_bytes
   )
