@@ -9,6 +9,7 @@ declare
   v_rows tid[] := array(select ctid from weir.arrivals order by id limit c_batch);
   v_more boolean := cardinality(v_rows) = c_batch;
   v_emptied uuid[];
+  v_thinned uuid[];
 begin
   if v_rows = '{}' then return false; end if;
   if v_more then
@@ -50,8 +51,15 @@ begin
       oversized = excluded.oversized or (lane.oversized and excluded.head > 0)
     returning id, waiting
   )
-  select array_agg(id) into v_emptied from folded where waiting = 0;
+  select array_agg(id), (select array_agg(lane_id) from taken where waiting < 0) into v_emptied, v_thinned
+  from folded where waiting = 0;
 
+  -- A head must not lag where its job was withdrawn; see `weir.update_lanes`.
+  if v_thinned is not null then
+    update weir.lanes lane
+    set head = coalesce((select min(ticket) from weir.ready where lane_id = lane.id and ticket >= lane.head), head)
+    where id = any (v_thinned) and waiting > 0;
+  end if;
   if v_emptied is not null then perform weir.drop_empty_lanes(v_emptied); end if;
   return v_more;
 end $$;

@@ -10,7 +10,10 @@ begin
   with updated as (
     update weir.lanes lane set
       waiting = waiting - coalesce(change.taken, 0),
-      head = coalesce(change.head, lane.head),
+      -- Heads rank a group's lanes for the claim's window, so one that lagged would keep out older jobs.
+      head = coalesce(case when waiting > change.taken then (
+        select min(ticket) from weir.ready where lane_id = lane.id and ticket >= change.head
+      ) end, change.head, lane.head),
       parked = coalesce(change.park, false),
       oversized = lane.oversized or change.oversized
     from unnest(p_ids, p_taken, p_heads, p_park, p_oversized) as change (id, taken, head, park, oversized)
