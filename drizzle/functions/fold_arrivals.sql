@@ -15,11 +15,11 @@ begin
   if v_more then
     v_rows := array(select ctid from weir.arrivals order by id desc limit c_batch) || case
       -- The work is in the lanes, so further arrivals for the same ones come almost free.
-      when exists (select from weir.live_workers) then array(
+      when exists (select from weir.workers where expires_at > p_at) then array(
         select ctid from (select ctid, lane_id from weir.arrivals order by id limit 16 * c_batch) oldest
         where (lane_id in (select lane_id from weir.arrivals order by id limit c_batch)) is true
       )
-      -- No claim is waiting for the lock, and fewer passes write each lane fewer times.
+      -- With no worker to keep waiting for the lock, fewer passes write each lane fewer times.
       else array(select ctid from weir.arrivals order by id limit c_unattended_batch)
     end;
   end if;
@@ -57,7 +57,9 @@ begin
   -- A head must not lag where its job was withdrawn; see `weir.update_lanes`.
   if v_thinned is not null then
     update weir.lanes lane
-    set head = coalesce((select min(ticket) from weir.ready where lane_id = lane.id and ticket >= lane.head), head)
+    set head = coalesce((
+      select ticket from weir.ready where lane_id = lane.id and ticket >= lane.head order by ticket limit 1
+    ), head)
     where id = any (v_thinned) and waiting > 0;
   end if;
   if v_emptied is not null then perform weir.drop_empty_lanes(v_emptied); end if;

@@ -55,6 +55,16 @@ create or replace function weir.lane_room(
         group_budget - coalesce(((select usage from known) -> gate -> 0)::bigint, 0) end) as gate_cost_room,
       case when gate_limit is not null and (lane).mode <> 'prepare' then
         gate_limit - coalesce(((select usage from known) -> gate -> 1)::integer, 0) end as gate_slot_room,
+      case
+        -- A chain would take a turn's handlers out of their order where that order shows, hold more of a budget
+        -- than it uses, or start many jobs on one job's part of a rate.
+        when (lane).mode <> 'run' or coalesce(queue_rate_room, gate_rate_room) is not null
+          or shares_turn and (coalesce(gate_limit, group_budget, queue_limit, queue_budget) is not null or p_worker.concurrency = 1)
+          or (lane).min_cost < (lane).max_cost and coalesce(queue_budget, group_budget) is not null
+        then 1
+        -- With few jobs in all the open lanes there is no speed to gain, and turns stay one job each.
+        else least(weir.chain_length(weight), greatest(1, backlog / 125))::integer
+      end as chain_length,
       case when (lane).mode <> 'prepare' then (select gates from reserved) -> gate end as reserved
     from limited offset 0
   )
@@ -70,7 +80,7 @@ create or replace function weir.lane_room(
         queue_slot_room + 1, queue_cost_room / nullif((lane).min_cost, 0) + 1
       ))::integer
         -- Reading a little further lets light jobs pass a heavy one that does not fit yet.
-        + case when budget is not null and (lane).min_cost < (lane).max_cost and chain_length = 1 then 16 else 0 end
+        + case when budget is not null and (lane).min_cost < (lane).max_cost then 16 else 0 end
     end,
     case when exists (select from weir.reservations) then
       (select reservations from weir.reservations where lane_id = (lane).id) end,
@@ -82,21 +92,6 @@ create or replace function weir.lane_room(
     ) end,
     paused, queue_rate_room is not null, gate_rate_room is not null
   from roomed, lateral (
-    select case
-      -- A chain would start many jobs on one job's part of a rate, or take a turn's handlers out of their order where
-      -- that order shows.
-      when (lane).mode <> 'run' or coalesce(queue_rate_room, gate_rate_room) is not null
-        or shares_turn and (coalesce(gate_limit, group_budget, queue_limit, queue_budget) is not null or p_worker.concurrency = 1)
-        -- It needs room for its costliest job, and light jobs must not wait for that.
-        or (lane).min_cost < (lane).max_cost and (
-          (lane).max_cost > least(queue_cost_room, gate_cost_room)
-          or budget is not null and (select gates from reserved) is not null
-        )
-      then 1
-      -- With few jobs in all the open lanes there is no speed to gain, and turns stay one job each.
-      else least(weir.chain_length(weight), greatest(1, backlog / 125))::integer
-    end as chain_length offset 0
-  ) chained, lateral (
     select case when (lane).mode in ('apart', 'alone') then 1 else (not oldest)::integer + greatest(1, ceil(
       share * least(1.0 / chain_length, weir.most_chains()::real / (wanted * lines), case
         -- A job under a rate limit needs a slot that is free now.

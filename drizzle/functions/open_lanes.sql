@@ -19,10 +19,11 @@ create or replace function weir.open_lanes(
 ) language sql stable as $$
   with servable as (
     select (lane).queue, (lane).mode = 'prepare' as preparing, array_agg(lane) as seen, array_agg(handler) as handlers,
-      array_agg(stands_for_all) as stand_for_all, min(weight) as lightest, avg(weight) as mean_weight
+      array_agg(stands_for_all) as stand_for_all,
+      min(weir.job_weight(p_appetite.weights[handler], (lane).mode)) as lightest
     from (
       select *, array_position(p_worker.handlers, (lane).name) as handler from weir.skim_lanes() offset 0
-    ) skimmed, lateral (select weir.job_weight(p_appetite.weights[handler], (lane).mode) as weight) weighed
+    ) skimmed
     where handler is not null and (lane).mode = any (p_appetite.modes)
       and ((lane).mode = 'prepare' or (
         (lane).queue like any (p_worker.queues)
@@ -60,12 +61,14 @@ create or replace function weir.open_lanes(
   )
   select found.lane, found.handler, weight, line.number, line.lines, line.cost_budget, line.concurrency_limit,
     line.most_cost, line.rate_room, least(line.wanted, ceil(p_appetite.capacity / weight / line.lines))::integer,
-    found.wrapped, line.served_at, found.window_full
-  from line, lateral (
-    -- Enough lanes to fill the worker with a job from each, and some to spare for those that turn out to be blocked.
-    select least(line.wanted, ceil(least(p_appetite.capacity / mean_weight / line.lines, 256))::integer) + 16 as lanes
-  ) size, lateral (
-    select lane, handler, wrapped, count(*) over () >= size.lanes as window_full
+    found.wrapped, line.served_at,
+    found.candidates >= size.lanes or found.candidates > count(*) over (partition by line.number)
+  from line, lateral (select least(line.wanted, 256) + 16 as lanes) size, lateral (
+    select lane, handler, wrapped, weight, count(*) over (in_order rows between unbounded preceding and unbounded following)
+        as candidates,
+      -- Once a job from each lane would fill the worker, 16 more are enough to spare for those that turn out blocked.
+      coalesce(sum(weight) over (in_order rows between unbounded preceding and 17 preceding), 0)
+        < p_appetite.capacity / line.lines as needed
     from (
       select in_turn.*, false as reserves, handler
       from (select unnest(seen) as lane, unnest(handlers) as handler, unnest(stand_for_all) as stands_for_all) one, lateral (
@@ -83,11 +86,13 @@ create or replace function weir.open_lanes(
       select reserving.lane, false, true, handler
       from reserving, lateral (
         select handler from (select unnest(seen) as lane, unnest(handlers) as handler) one
-        where ((lane).queue, (lane).name, (lane).mode) = ((reserving.lane).queue, (reserving.lane).name, (reserving.lane).mode)
-        limit 1
+        where ((lane).name, (lane).mode) = ((reserving.lane).name, (reserving.lane).mode) limit 1
       ) served
-    ) candidate
+      where (reserving.lane).queue = line.queue
+    ) candidate, lateral (select weir.job_weight(p_appetite.weights[handler], (lane).mode) as weight) weighed
+    window in_order as (order by (lane).priority desc, reserves desc, wrapped, (lane).group_name, (lane).head)
     order by (lane).priority desc, reserves desc, wrapped, (lane).group_name, (lane).head
     limit size.lanes
-  ) found, lateral (select weir.job_weight(p_appetite.weights[handler], (lane).mode) as weight) weighed
+  ) found
+  where needed
 $$;

@@ -12,7 +12,7 @@ begin
       waiting = waiting - coalesce(change.taken, 0),
       -- Heads rank a group's lanes for the claim's window, so one that lagged would keep out older jobs.
       head = coalesce(case when waiting > change.taken then (
-        select min(ticket) from weir.ready where lane_id = lane.id and ticket >= change.head
+        select ticket from weir.ready where lane_id = lane.id and ticket >= change.head order by ticket limit 1
       ) end, change.head, lane.head),
       parked = coalesce(change.park, false),
       oversized = lane.oversized or change.oversized

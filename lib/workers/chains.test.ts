@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { labels, sql, worker } from '../../e2e/support/claim-fixture.ts';
 import { handWorker, put, set } from '../../e2e/support/hand-worker.ts';
-import { passTime } from '../../e2e/support/pass-time.ts';
 
 /** Only `job` is instant. */
 const instant = { weights: [0.001, 1] };
@@ -52,52 +51,15 @@ test('a limited group with two handlers is not chained, so its jobs keep their o
   expect(chainsOf(await worker.exchange([], 4, instant))).toEqual([['first']]);
 });
 
-/** 1,000 jobs, enough for chains of 8. Each 25th costs 6 and the others 1. */
-async function putMixed(group?: string) {
-  for (const round of labels('round-', 40)) {
-    await put(sql, labels(`light-${round}-`, 24), { group });
-    await put(sql, `heavy-${round}`, { group, cost: 6 });
-  }
-}
-
-const held = () =>
-  sql`
-    select chain.cost, cardinality(job_ids) as jobs, (select max(cost) from weir.jobs where id = any (job_ids)) as dearest
-    from weir.leases, unnest(chains) chain where chain.name = 'job'`;
-
-test.for(['queue', 'group'] as const)(
-  'instant jobs of mixed cost are chained under a %s budget, each chain on the cost of its dearest',
-  async (scope) => {
-    await set(sql, scope, 'default', { costBudget: 10 });
-    await putMixed(scope === 'group' ? 'default' : undefined);
-    await worker.exchange([], 24, instant);
-
-    const chains = await held();
-    expect(chains.map((chain) => chain.jobs)).toEqual([8, 8, 8, 8, 8]);
-    expect(chains.map((chain) => chain.cost)).toEqual([1, 1, 1, 6, 1]);
-    expect(chains.map((chain) => chain.dearest)).toEqual([1, 1, 1, 6, 1]);
-  },
-);
-
-test('where the dearest would not fit, light jobs go one by one and pass it', async () => {
+test('under a budget, instant jobs of mixed cost use all the room before a lower priority gets any', async () => {
   await set(sql, 'queue', 'default', { costBudget: 10 });
-  await put(sql, 'slow', { name: 'other', group: 'slow', cost: 7 });
-  expect(await worker.take(1)).toEqual(['slow']);
-  await put(sql, 'heavy', { cost: 6 });
-  await putMixed();
-  expect((await worker.exchange([], 24, instant)).labels).toEqual(labels('light-round-1-', 3));
-});
-
-test('beside a reservation, light jobs use what it leaves', async () => {
-  await set(sql, 'queue', 'default', { costBudget: 20 });
-  await put(sql, 'slow', { name: 'other', group: 'slow', cost: 7 });
-  expect(await worker.take(1)).toEqual(['slow']);
-  await put(sql, 'reserver', { name: 'other', group: 'waits', cost: 14 });
-  expect(await worker.take(1)).toEqual([]);
-  await passTime(sql, 6000);
-  expect(await worker.take(1)).toEqual([]);
-
-  await put(sql, 'free', { cost: 0 });
-  await putMixed();
-  expect((await worker.exchange([], 24, instant)).labels).toEqual(['free']);
+  await put(sql, labels('low', 4), { name: 'other', priority: -1 });
+  for (const round of labels('round', 20)) {
+    await put(sql, `heavy-${round}`, { cost: 6 });
+    await put(sql, labels(`light-${round}-`, 29));
+  }
+  expect((await worker.exchange([], 24, instant)).labels).toEqual([
+    'heavy-round1',
+    ...labels('light-round1-', 4),
+  ]);
 });

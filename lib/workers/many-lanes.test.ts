@@ -58,6 +58,12 @@ test('groups take turns across handlers, whether each has few lanes or many', as
   ]);
 });
 
+test('a slow handler at a lower priority does not narrow the window of an instant one', async () => {
+  await put(sql, 'slow', { name: 'other', priority: -1 });
+  for (const group of labels('group-', 100)) await put(sql, group, { group });
+  expect((await worker.exchange([], 4, { weights: [0.001, 1] })).labels).toHaveLength(101);
+});
+
 test('a worker finds its one handler among the lanes of many that it does not know', async () => {
   for (const [index, name] of handlers.entries())
     for (const group of labels('group-', laneCounts[index]))
@@ -71,7 +77,7 @@ test('a worker finds its one handler among the lanes of many that it does not kn
   }
 });
 
-test('a flood of arrivals is counted in small passes while a worker is live, and in one while none is', async () => {
+test('a flood of arrivals is counted in small passes while there is a worker, even a draining one, and else in one', async () => {
   const flood = async () => {
     const specs = labels('group-', 3000).map((group) => ({ name: 'job', queue: 'default', group }));
     await sql`
@@ -80,6 +86,7 @@ test('a flood of arrivals is counted in small passes while a worker is live, and
     await sql`select weir.sync_lanes()`;
     return (await sql`select from weir.arrivals`).length;
   };
+  await sql`update weir.leases set draining = true`;
   expect(await flood()).toBe(2000);
   await retireWorker(sql, worker.workerId);
   expect(await flood()).toBe(0);
