@@ -105,7 +105,8 @@ begin
     'starting', v_metered is not null or coalesce(v_lease.starting && v_appetite.unstarted, false),
     'promisedByOthers', v_promised_by_others, 'cancelled', weir.cancelled_jobs(p_worker_id),
     'nextDueMs', date_part('epoch', least(
-      (select min(ready_at) from weir.delayed), (select min(due_at) from weir.wakeups)
+      -- In a plan made while its table was empty, `min` may read every row.
+      (select ready_at from weir.delayed order by 1 limit 1), (select due_at from weir.wakeups order by 1 limit 1)
     ) - clock_timestamp()) * 1000
   );
 end $$;

@@ -9,10 +9,10 @@ begin
   with job as materialized (
     select id, run_id, name, coalesce(state, 'cancelled') as state, started_at, finished_at,
       case when state is null then 'The job was deleted.' else error end as error
-    from weir.jobs left join lateral (
+    from (select id, run_id, name from weir.jobs where id = any (p_ids) offset 0) jobs left join lateral (
       select state, started_at, finished_at, error from weir.finished where job_id = id offset 0
     ) ending on true
-    where id = any (p_ids) and run_id is not null
+    where run_id is not null
   ), settled as (
     update weir.branches branch set outcome = state, error = job.error, started_at = job.started_at,
       finished_at = coalesce(job.finished_at, clock_timestamp())

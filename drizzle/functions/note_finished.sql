@@ -14,7 +14,8 @@ begin
     insert into weir.counts (state, queue, name, jobs) select state, queue, name, v_sign * jobs from kind
   )
   -- Jobs that finish together mostly have ids close together, so one probe shows that none of them is in a batch.
-  select array_agg(state), bool_or((select min(job_id) from weir.batch_members where job_id >= first) <= last)
+  select array_agg(state),
+    bool_or((select job_id from weir.batch_members where job_id >= first order by 1 limit 1) <= last)
   into v_states, v_near_batch from kind;
 
   if 'failed' = any (v_states) then

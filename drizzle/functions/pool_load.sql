@@ -6,7 +6,9 @@ create or replace function weir.pool_load(
 declare
   c_most_idle_queues constant integer := 200;
   v_at timestamptz := now();
-  v_next_due timestamptz := least((select min(ready_at) from weir.delayed), (select min(due_at) from weir.wakeups));
+  v_next_due timestamptz := least(
+    (select ready_at from weir.delayed order by 1 limit 1), (select due_at from weir.wakeups order by 1 limit 1)
+  );
   -- Its workers may have loaded a newer config than the supervisor's. Another worker would not help with a handler
   -- that they leave out, unless it is their own limit that it does not fit.
   v_handlers text[] := array(
@@ -85,7 +87,8 @@ begin
         where exists (select from weir.startable(p_queues, array[handler.name], v_at) where startable > 0)
       ),
       'unprepared', exists (select from weir.lanes where mode = 'prepare' and waiting > 0 and name = any (v_handlers)),
-      'unsynced', (select min(id) from weir.arrivals) is not null or exists (select from weir.due_schedules)
+      'unsynced', (select id from weir.arrivals order by 1 limit 1) is not null
+        or exists (select from weir.due_schedules)
         or coalesce(v_next_due <= v_at, false),
       'stirring', coalesce(v_next_due <= v_at + interval '2 seconds', false)
         or exists (select from weir.workers where pool_host_id = p_id and deferred <> '{}'),

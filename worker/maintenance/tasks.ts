@@ -3,6 +3,7 @@ import { pruneAudit } from '../../lib/audit/prune.ts';
 import { tendBatches } from '../../lib/batches/maintenance.ts';
 import { bulkResumer } from '../../lib/bulk/drive.ts';
 import type { Sql } from '../../lib/db/connect.ts';
+import { analyze, outgrown } from '../../lib/db/statistics.ts';
 import { churned, vacuum } from '../../lib/db/vacuum.ts';
 import { foldCauses, pruneTriage } from '../../lib/failures/fold.ts';
 import { pruneJobs, tidyJobs } from '../../lib/jobs/maintenance.ts';
@@ -59,6 +60,7 @@ export function maintenanceTasks(leaseMs: number): Record<string, Task> {
       hasWork: any((sql) => sql`weir.pool_hosts where expires_at < now()`),
     },
     vacuum: { everyMs: 10_000, pass: vacuum, hasWork: any(churned) },
+    analyze: { everyMs: 5_000, pass: analyze, hasWork: any(outgrown) },
     gauges: { everyMs: 10_000, pass: sampleGauges },
     rollups: { everyMs: 10_000, pass: compactMetrics, hasWork: any((sql) => sql`weir.flushes`) },
     runs: { everyMs: 60_000, pass: pruneRuns },

@@ -8,7 +8,7 @@ import { openSession, type Session } from '../runner/session.ts';
 import { Shift } from './shift.ts';
 
 /** Maintenance that only serves operators. */
-const skippedTasks = new Set(['gauges', 'pools', 'rollups', 'sizes', 'vacuum']);
+const skippedTasks = new Set(['analyze', 'gauges', 'pools', 'rollups', 'sizes', 'vacuum']);
 
 /** A real worker that starts jobs only during a shift. */
 export class TestWorker {
