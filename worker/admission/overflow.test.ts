@@ -14,13 +14,17 @@ const appetite = {
   promised: 0,
 };
 
-test('the second lease claims only after a heavy claim that left more', () => {
+test('the second lease claims only for a moment after a heavy claim', () => {
   const overflow = new Overflow();
   expect(overflow.note(0, heavyBatch - 1, true, 0)).toBeUndefined();
-  expect(overflow.note(0, heavyBatch, false, 0)).toBeUndefined();
   expect(overflow.share(appetite, 1).capacity).toBe(0);
-  expect(overflow.note(0, heavyBatch, true, 0)).toBe(1);
+  expect(overflow.note(0, heavyBatch, false, 0)).toBe(1);
   expect(overflow.share(appetite, 1).capacity).toBe(12);
+
+  expect(overflow.note(0, 0, false, 100)).toBeUndefined();
+  expect(overflow.note(0, 10, false, 299)).toBe(1);
+  expect(overflow.note(0, 10, true, 300)).toBeUndefined();
+  expect(overflow.share(appetite, 0).capacity).toBe(24);
 });
 
 test('when the second lease settles and takes nothing, the first looks at once', () => {
