@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createApp, shortLeaseMs } from '../support/scripted/app.ts';
 import { now } from '../support/scripted/trace.ts';
@@ -109,6 +110,16 @@ test.each(['work', 'workInProcess'] as const)(
     expect(await app.weir.groups.get('provider')).toMatchObject({ running: 0, costInUse: 0 });
   },
 );
+
+test('a worker that loses its lease before its guard has loaded gets a new one', async () => {
+  const app = await createApp({ lease: shortLeaseMs });
+  const stall = JSON.stringify(join(import.meta.dirname, '../support/scripted/stall-first-guard.cjs'));
+  app.workInProcess({}, { env: { NODE_OPTIONS: `--require ${stall}` } });
+
+  // Nothing renews the first lease, which is worker 1's.
+  await expect.poll(app.workers, { timeout: 20_000 }).toMatchObject([{ id: '2' }]);
+  await app.reaches(await app.enqueue('job'), 'completed');
+});
 
 test('a worker whose supervisor dies while it is starting ends too', async () => {
   const app = await createApp({ lease: '1h' });

@@ -152,7 +152,8 @@ export async function openSession(config: Config, options: SessionOptions): Prom
     guard.unref();
     void stopFlushing();
   };
-  await watching.catch((error: unknown) => {
+  // A session that loses its lease at once ends its guard, which then never answers.
+  await Promise.race([watching, closed]).catch((error: unknown) => {
     runner.drain(0);
     throw error;
   });
