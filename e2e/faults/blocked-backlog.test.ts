@@ -50,6 +50,17 @@ async function rowsIn(app: App, ...tables: string[]): Promise<number[]> {
   return Promise.all(tables.map(count));
 }
 
+/** A claim steps over deleted rows while any snapshot can see them, such as the backlog summary's, and once more after. */
+async function outlastDeletedRows(app: App) {
+  const [{ xid }] = await app.sql`select pg_current_xact_id()::xid::text as xid`;
+  const olderSnapshots = () => app.sql`
+    select pid from pg_stat_activity where datname = current_database() and age(backend_xmin) >= age(${xid}::text::xid)`;
+  await expect.poll(olderSnapshots, slow).toHaveLength(0);
+  // Maintenance would do so within seconds.
+  await app.sql`vacuum weir.arrivals`;
+  await claimEffort(app);
+}
+
 async function expectNoHindrance(app: App, fill: () => Promise<unknown>) {
   const alone = await claimEffort(app);
   await fill();
@@ -66,6 +77,7 @@ async function expectNoHindrance(app: App, fill: () => Promise<unknown>) {
   // The median, so that one hiccup of the machine does not decide.
   expect(waits.sort((a, b) => a - b)[2]).toBeLessThan(1000);
 
+  await outlastDeletedRows(app);
   const behind = await claimEffort(app);
   expect(alone.rows).toBeGreaterThan(0);
   expect(behind.rows).toBeLessThan(2 * alone.rows + 50);
