@@ -1,5 +1,5 @@
 # One image of your application for `weir migrate`, `weir work` and `weir dashboard`.
-FROM node:22-slim
+FROM node:26-slim
 
 ENV NODE_ENV=production PATH=/app/node_modules/.bin:$PATH
 WORKDIR /app

@@ -5,7 +5,7 @@ import { startNode } from './support/command.ts';
 test('the agent example is held at its budget, and finishes once that is raised', async () => {
   // The stand-in model draws its failures and delays from Math.random. This value means none, and short ones.
   const steady = '--import=data:text/javascript,Math.random=()=>0.11';
-  const example = startNode(packageRoot, [steady, 'node_modules/.bin/jiti', 'examples/agent/main.ts'], {
+  const example = startNode(packageRoot, [steady, 'examples/agent/main.ts'], {
     DATABASE_URL: process.env.WEIR_TEST_SERVER_URL!,
   });
   expect(await example.exited, example.output()).toBe(0);

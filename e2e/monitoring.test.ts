@@ -14,13 +14,14 @@ const config = `
   import { setTimeout as sleep } from 'node:timers/promises';
   import { defineConfig, defineJob } from 'weir-queue';
 
-  const sdk = createRequire(${JSON.stringify(join(packageRoot, 'package.json'))})('@opentelemetry/sdk-trace-node');
+  const load = createRequire(${JSON.stringify(join(packageRoot, 'package.json'))});
+  const sdk = load('@opentelemetry/sdk-trace');
   const exporter = {
     export: (spans, done) => done({ code: 0, _: appendFileSync('spans', spans.map((span) => span.name).join()) }),
     shutdown: async () => {},
   };
-  const processor = new sdk.BatchSpanProcessor(exporter, { scheduledDelayMillis: 3_600_000 });
-  new sdk.NodeTracerProvider({ spanProcessors: [processor] }).register();
+  const processor = new sdk.BatchSpanProcessor({ exporter, scheduledDelayMillis: 3_600_000 });
+  load('@opentelemetry/api').trace.setGlobalTracerProvider(new sdk.TracerProvider({ spanProcessors: [processor] }));
 
   const held = defineJob('held', {
     async run() {

@@ -3,9 +3,8 @@ import { unlessUpToDate } from './stamp.js';
 
 /** Installs what the package-lock.json in `folder` names, unless that has been done. */
 export async function install(folder = '.') {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) {
-    console.error(`Weir needs Node 20.19 or later, and this is ${process.version}.`);
+  if (Number.parseInt(process.versions.node, 10) < 26) {
+    console.error(`Weir needs Node 26 or later, and this is ${process.version}.`);
     process.exit(1);
   }
   // The build needs the development dependencies, whatever NODE_ENV says.

@@ -7,10 +7,7 @@ import { startWorker } from './index.ts';
 test('with no process to give it, a suspect runs beside a long job and keeps no slot idle', async () => {
   const { sql, url, drop } = await createTestDatabase();
   const started: string[] = [];
-  let endLongJob = () => {};
-  const longJob = new Promise<void>((resolve) => {
-    endLongJob = resolve;
-  });
+  const { promise: longJob, resolve: endLongJob } = Promise.withResolvers<void>();
   const job = defineJob('job', {
     async run(label: string) {
       started.push(label);

@@ -37,7 +37,9 @@ export const test = base.extend<Fixtures, { stack: Stack }>({
       page.on('pageerror', (error) => complaints.push(error.message));
       page.on(
         'console',
-        (line) => ['error', 'warning'].includes(line.type()) && complaints.push(line.text()),
+        (line) =>
+          ['error', 'warning'].includes(line.type()) &&
+          complaints.push(`${line.text()} ${line.location().url}`),
       );
       page.on('request', (request) => {
         if (new URL(request.url()).hostname !== '127.0.0.1') complaints.push(`Fetched ${request.url()}`);

@@ -60,10 +60,10 @@ test.runIf(isRoot)('it works for a user who is not root and cannot write to node
   await expectJobsUnderBudget(project, nobody);
 });
 
-test.each(['5.4', '5.9'])(
+test.each(['5.6', '5.9'])(
   "its types hold on TypeScript %s, with libraries' types checked",
   async (version) => {
-    const project = await installed('module', `zod@4 typescript@${version} @types/node@20`);
+    const project = await installed('module', `zod@4 typescript@${version} @types/node@26`);
     copyAsUser(join(packageRoot, 'e2e/types/runs.ts'), join(project, 'runs.ts'));
     fs.writeFileSync(
       join(project, 'app.ts'),

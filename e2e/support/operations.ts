@@ -12,10 +12,7 @@ export async function setUpOperations() {
   const { url, sql, drop } = await createTestDatabase();
   const weir = createClient({ databaseUrl: url });
   const stops: (() => Promise<void>)[] = [];
-  let release = () => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
   onTestFinished(async () => {
     release();
     await Promise.all(stops.map((stop) => stop()));

@@ -58,10 +58,7 @@ export async function createRunApp(options: ConfigOptions, { idle = false, concu
 
 /** A promise that a test lets handlers past. It also lets them go when they are aborted. */
 export function createGate() {
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
+  const { promise: opened, resolve: open } = Promise.withResolvers<void>();
   const pass = (signal: AbortSignal) =>
     new Promise<void>((resolve) => {
       void opened.then(resolve);

@@ -5,7 +5,7 @@ import { WeirError } from '../errors.ts';
 export class Pending {
   #count = 0;
   #closed = false;
-  #waiters: (() => void)[] = [];
+  #emptied: PromiseWithResolvers<void> | undefined;
 
   get isEmpty(): boolean {
     return this.#count === 0;
@@ -18,8 +18,9 @@ export class Pending {
   }
 
   done(): void {
-    if (--this.#count > 0 || this.#waiters.length === 0) return;
-    for (const wake of this.#waiters.splice(0)) wake();
+    if (--this.#count > 0) return;
+    this.#emptied?.resolve();
+    this.#emptied = undefined;
   }
 
   /** Refuses further calls, and waits for those under way. */
@@ -30,6 +31,8 @@ export class Pending {
 
   /** Resolves when the count next is zero. */
   async emptied(): Promise<void> {
-    if (!this.isEmpty) await new Promise<void>((resolve) => this.#waiters.push(resolve));
+    if (this.isEmpty) return;
+    this.#emptied ??= Promise.withResolvers();
+    await this.#emptied.promise;
   }
 }

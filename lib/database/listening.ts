@@ -30,10 +30,7 @@ async function probe(sql: Sql): Promise<Listening> {
   const done = new AbortController();
   const broken: Listening = { working: false };
   let sentAt = 0;
-  let settle: (result: Listening) => void = () => {};
-  const heard = new Promise<Listening>((resolve) => {
-    settle = resolve;
-  });
+  const { promise: heard, resolve: settle } = Promise.withResolvers<Listening>();
   // A connection that was kept from the last probe could have gone silent since.
   const listener = connectBeside(sql, {
     maxConnections: 1,

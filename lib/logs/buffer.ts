@@ -88,12 +88,7 @@ export class OutputBuffer {
   }
 
   private updateOf(jobId: number): Update {
-    let update = this.updates.get(jobId);
-    if (!update) {
-      update = { logged: 0, weight: 0, lines: [] };
-      this.updates.set(jobId, update);
-    }
-    return update;
+    return this.updates.getOrInsertComputed(jobId, () => ({ logged: 0, weight: 0, lines: [] }));
   }
 
   private flush(): Promise<void> {

@@ -2,8 +2,8 @@ import { availableParallelism } from 'node:os';
 import { findCgroup, read } from './find-cgroup.ts';
 
 /**
- * How many cores this process can keep busy. Node 20 ignores a container's CPU limit, and later versions ignore one
- * below a whole core. `root` is the folder that holds `proc` and `sys`.
+ * How many cores this process can keep busy. Node ignores a container's CPU limit if it is below a whole core.
+ * `root` is the folder that holds `proc` and `sys`.
  */
 export function countCores(root = '/', visible = availableParallelism()): number {
   const cgroup = findCgroup(root, read(root, 'proc/self/cgroup'), read(root, 'proc/self/mountinfo'), 'cpu');

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import type { Config } from '../../lib/config/define.ts';
 import { counted } from '../../lib/operations/wording.ts';
+import { servesQueue } from '../../lib/pools/patterns.ts';
 import { describeError } from '../cli/describe-error.ts';
 import { findConfig, findDefaultConfig, loadConfig } from '../load-config.ts';
 import { type Check, check } from './check.ts';
 
-const oldestNode = '20.19';
+const oldestNode = '26';
 
 /** Whether this Node is new enough. */
 export function checkNode(version = process.versions.node): Check {
@@ -35,14 +36,10 @@ export async function checkConfig(file: string | undefined): Promise<Check[]> {
 
 function checkPools({ jobs, pools }: Config): Check[] {
   const { ok, fail } = check('pools');
-  const patterns = Object.values(pools).flatMap(({ queues }) => queues.map(toRegExp));
+  const patterns = Object.values(pools).flatMap(({ queues }) => queues);
   const unserved = [...new Set(jobs.map(({ queue }) => queue))].filter(
-    (queue) => !patterns.some((pattern) => pattern.test(queue)),
+    (queue) => !servesQueue(patterns, queue),
   );
   if (unserved.length === 0) return [ok("A pool serves each job's queue.")];
   return unserved.map((queue) => fail(`No pool serves the queue "${queue}". Add it to a pool's \`queues\`.`));
-}
-
-function toRegExp(pattern: string): RegExp {
-  return new RegExp(`^${pattern.replace(/[$()+.?[\\\]^{|}]/g, '\\$&').replaceAll('*', '.*')}$`, 's');
 }

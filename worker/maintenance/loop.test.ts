@@ -32,10 +32,7 @@ test('a task with no work succeeds without a pass, and makes one when it has wor
 });
 
 test('a broken task is recorded as failing, and neither it nor a slow one holds up another', async () => {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
   const { sql, succeeds } = await offer({
     broken: { hasWork, pass: (sql) => sql`delete from chores` },
     slow: { pass: () => released },

@@ -1,6 +1,7 @@
 import { type PoolConfig, poolFields } from '../../lib/config/define.ts';
 import { validate } from '../../lib/config/validate.ts';
 import { WeirError } from '../../lib/errors.ts';
+import { servesQueue } from '../../lib/pools/patterns.ts';
 import type { PoolTuning } from '../../lib/pools/settings.ts';
 
 /** The flags of `weir work`, as typed. */
@@ -52,11 +53,9 @@ const count = (text: string) => (/^\d+$/.test(text.trim()) ? Number(text) : text
 
 /** The pool whose settings suit a queue best: one that names it, else one that matches it, else the first. */
 function poolServing(configured: Record<string, PoolConfig>, queue: string): string {
-  const matches = (pattern: string) =>
-    new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`, 's').test(queue);
   const pools = Object.entries(configured);
   const [name] = pools.find(([, pool]) => pool.queues.includes(queue)) ??
-    pools.find(([, pool]) => pool.queues.some(matches)) ??
+    pools.find(([, pool]) => servesQueue(pool.queues, queue)) ??
     pools[0] ?? [''];
   return name;
 }
