@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type App, createApp } from './support/scripted/app.ts';
 import { fullestWindow } from './support/scripted/rates.ts';
@@ -193,7 +193,7 @@ test('whatever the mix of jobs, no limit is passed, every limit can be reached, 
 
   let round = 0;
   const reached = new Set<string>();
-  const property = fc.asyncProperty(scenario, async (generated) => {
+  const property = fc.property(scenario, async (generated) => {
     for (const kind of await check(app, round++, generated)) reached.add(kind);
   });
   // Timing decides what a run finds, so a smaller scenario would prove nothing about a larger one.

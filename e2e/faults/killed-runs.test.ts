@@ -1,6 +1,6 @@
 // Workers and Postgres are killed at random points in 1,000 runs.
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { createClient } from '../../lib/index.ts';
 import { createProject, startWeir } from '../support/command.ts';
@@ -25,7 +25,7 @@ test('every run finishes, with no transition skipped or doubled', { timeout: 240
   startWeir(createProject(), ['work', '--config', config], { DATABASE_URL: url });
 
   const transitions = async () => (await sql`select count(*)::int as n from weir.transitions`)[0]!.n;
-  const points = fc.sample(fc.integer({ min: 1, max: 1000 }), { seed: 2, numRuns: 8 });
+  const points = await fc.sample(fc.integer({ min: 1, max: 1000 }), { seed: 2, numRuns: 8 });
   for (const [round, offset] of points.entries()) {
     await expect.poll(transitions, { timeout: 90_000 }).toBeGreaterThan(round * 1300 + offset);
     if (round % 4 === 1) {

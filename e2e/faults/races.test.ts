@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { WeirError } from '../../lib/index.ts';
 import { createApp } from '../support/scripted/app.ts';
@@ -41,7 +41,7 @@ test('10,000 races of enqueue, finish, cancel, delete, timeout and kill leave no
   app.work(['--workers', '3', '--concurrency', '16']);
   await app.staffed(3);
 
-  const plan = fc.sample(round, { seed: 14, numRuns: rounds, unbiased: true });
+  const plan = await fc.sample(round, { seed: 14, numRuns: rounds, unbiased: true });
   const planOf = new Map<string, (typeof plan)[number]>();
   const done = { cancel: new Set<string>(), delete: new Set<string>() };
   const play = async (step: (typeof plan)[number]) => {

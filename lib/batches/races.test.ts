@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { setUpOperations } from '../../e2e/support/operations.ts';
 import { WeirError } from '../errors.ts';
@@ -26,7 +26,10 @@ test('whatever races with the workers, the counts end true and no completion job
     (n: number) => n % 4 === 0 && weir.batches.cancel(members[n]!.batchId),
   ];
   const step = fc.tuple(fc.constantFrom(...actions), fc.nat(members.length - 1));
-  const operators = fc.sample(fc.array(step, { minLength: 40, maxLength: 40 }), { seed: 5, numRuns: 4 });
+  const operators = await fc.sample(fc.array(step, { minLength: 40, maxLength: 40 }), {
+    seed: 5,
+    numRuns: 4,
+  });
   await Promise.all(
     operators.map(async (steps) => {
       for (const [act, n] of steps) {

@@ -1,13 +1,13 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { encodeJson } from './json.ts';
 
 const encode = (value: unknown, maxBytes = 1_000_000) => encodeJson(value, { what: 'input', maxBytes });
 const nested = (levels: number) => JSON.parse('['.repeat(levels) + ']'.repeat(levels));
 
-test('writes any JSON value as JSON.stringify does', () => {
+test('writes any JSON value as JSON.stringify does', async () => {
   const storable = fc.jsonValue().filter((value) => !JSON.stringify(value).includes('\\u0000'));
-  fc.assert(
+  await fc.assert(
     fc.property(storable, (value) => encode(value) === JSON.stringify(value)),
     { seed: 1 },
   );

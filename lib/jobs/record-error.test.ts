@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { recordError } from './record-error.ts';
 
@@ -57,7 +57,7 @@ test('an error that is its own cause, or that cannot be read, still gives a reco
   expect(recordError(proxy).message).toMatch(/could not be read/);
 });
 
-test('anything at all gives bounded text that Postgres accepts', () => {
+test('anything at all gives bounded text that Postgres accepts', async () => {
   const text = fc.string({
     unit: fc.constantFrom('a', '\0', '\ud83d', '\ude00'),
     maxLength: 9000,
@@ -70,7 +70,7 @@ test('anything at all gives bounded text that Postgres accepts', () => {
     const all = [name, message, stack].join(' ');
     return message !== '' && all.length < 10_300 && all.isWellFormed() && !all.includes('\0');
   });
-  fc.assert(property, { seed: 20, numRuns: 100 });
+  await fc.assert(property, { seed: 20, numRuns: 100 });
 });
 
 test("a URL's password is masked, even where the message is cut, and nothing else of it is", () => {

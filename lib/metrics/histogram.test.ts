@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   addToBin,
@@ -23,8 +23,8 @@ function histogramOf(values: number[]): Histogram {
   return histogram;
 }
 
-test('percentiles are within 8% of the exact ones', () => {
-  fc.assert(
+test('percentiles are within 8% of the exact ones', async () => {
+  await fc.assert(
     fc.property(durations, (values) => {
       const sorted = values.toSorted((a, b) => a - b);
       const percentiles = percentilesOf(histogramOf(values));
@@ -37,8 +37,8 @@ test('percentiles are within 8% of the exact ones', () => {
   );
 });
 
-test('merging stored parts equals one histogram of everything', () => {
-  fc.assert(
+test('merging stored parts equals one histogram of everything', async () => {
+  await fc.assert(
     fc.property(fc.array(durations, { maxLength: 5 }), (parts) => {
       const merged: Histogram = new Map();
       for (const part of parts.toReversed()) mergeHistogram(merged, packHistogram(histogramOf(part)));

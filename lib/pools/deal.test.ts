@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { load } from '../../e2e/support/queue-load.ts';
 import { deal, type Seat, slotsOf } from './deal.ts';
@@ -36,7 +36,7 @@ const anyPool = fc.integer({ min: 1, max: 6 }).chain((concurrency) => {
     }));
 });
 
-test('hands add up to the plan and never overfill a worker', () => {
+test('hands add up to the plan and never overfill a worker', async () => {
   const property = fc.property(anyPool, ({ plan, seats, concurrency }) => {
     const hands = deal(plan, seats, concurrency);
     expect(hands).toHaveLength(seats.length);
@@ -49,11 +49,11 @@ test('hands add up to the plan and never overfill a worker', () => {
         expect(slotsOf(hand.floors, name)).toBeLessThanOrEqual(slotsOf(hand.shares, name));
     }
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('floors stay put while workers run anything that leaves them free', () => {
-  const work = fc.infiniteStream(fc.option(fc.constantFrom(...names)));
+test('floors stay put while workers run anything that leaves them free', async () => {
+  const work = fc.iterator(fc.option(fc.constantFrom(...names)));
   const property = fc.property(anyPool, work, ({ plan, seats, concurrency }, jobs) => {
     const floors = deal(plan, seats, concurrency).map((hand) => hand.floors);
     const later = floors.map((kept) => {
@@ -63,10 +63,10 @@ test('floors stay put while workers run anything that leaves them free', () => {
     });
     expect(deal(plan, later, concurrency).map((hand) => hand.floors)).toEqual(floors);
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('no floor waits behind another queue while some worker has a slot to spare', () => {
+test('no floor waits behind another queue while some worker has a slot to spare', async () => {
   const property = fc.property(anyPool, ({ plan, seats, concurrency }) => {
     const spare = deal(plan, seats, concurrency).map(({ floors }, index) => {
       const { running } = seats[index]!;
@@ -74,7 +74,7 @@ test('no floor waits behind another queue while some worker has a slot to spare'
     });
     expect(spare.some((slots) => slots < 0) && spare.some((slots) => slots > 0)).toBe(false);
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
 test('a floor leaves a worker that is full of other work for one that is free', () => {

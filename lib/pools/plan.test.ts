@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { load } from '../../e2e/support/queue-load.ts';
 import { planSlots, slotsNeeded } from './plan.ts';
@@ -55,7 +55,7 @@ test('queues without floors take turns too, except under priority', () => {
   expect(planSlots('priority', 2, queues).takeTurns).toBe(false);
 });
 
-test('shares add up, floors are part of them, and at most half the slots are kept', () => {
+test('shares add up, floors are part of them, and at most half the slots are kept', async () => {
   const property = fc.property(anyStrategy, anySlots, anyLoads, (strategy, slots, queues) => {
     const { shares, floors } = planSlots(strategy, slots, queues);
     expect(sum(Object.values(shares))).toBe(slots);
@@ -64,10 +64,10 @@ test('shares add up, floors are part of them, and at most half the slots are kep
       expect(floors[name] ?? 0).toBeLessThanOrEqual(Math.min(shares[name]!, minSlots ?? 1));
     }
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('floors that fit in half the slots are kept whole, and explicit ones whatever the others', () => {
+test('floors that fit in half the slots are kept whole, and explicit ones whatever the others', async () => {
   const property = fc.property(anyStrategy, anySlots, anyLoads, (strategy, slots, queues) => {
     const { floors } = planSlots(strategy, slots, queues);
     for (const set of [queues, queues.filter(({ minSlots }) => minSlots !== null)]) {
@@ -75,10 +75,10 @@ test('floors that fit in half the slots are kept whole, and explicit ones whatev
       if (sum(asked) <= slots / 2) expect(set.map(({ name }) => floors[name] ?? 0)).toEqual(asked);
     }
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('of two queues with default floors, the bigger backlog never gets less', () => {
+test('of two queues with default floors, the bigger backlog never gets less', async () => {
   const property = fc.property(weighted, anySlots, anyLoads, (strategy, slots, queues) => {
     const { shares } = planSlots(strategy, slots, queues);
     const plain = queues.filter(({ minSlots }) => minSlots === null);
@@ -88,17 +88,17 @@ test('of two queues with default floors, the bigger backlog never gets less', ()
       }
     }
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test("a plan does not depend on the queues' order", () => {
+test("a plan does not depend on the queues' order", async () => {
   const property = fc.property(weighted, anySlots, anyLoads, (strategy, slots, queues) => {
     expect(planSlots(strategy, slots, queues.toReversed())).toEqual(planSlots(strategy, slots, queues));
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('in the slots needed, or more, all demand runs beside the floors that stay free', () => {
+test('in the slots needed, or more, all demand runs beside the floors that stay free', async () => {
   const property = fc.property(anyStrategy, anyLoads, fc.nat(5), (strategy, given, spare) => {
     const queues = given.map((queue) => ({ ...queue, demand: Math.ceil(queue.backlog / 3) % 7 }));
     const slots = slotsNeeded(queues) + spare;
@@ -107,7 +107,7 @@ test('in the slots needed, or more, all demand runs beside the floors that stay 
       slots,
     );
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
 test('the slots needed are the demand and the unused floors, which at most double it', () => {
@@ -115,9 +115,9 @@ test('the slots needed are the demand and the unused floors, which at most doubl
   expect(slotsNeeded([load('a', 3), load('b', 0, 50)])).toBe(5);
 });
 
-test('a pool with no demand needs no slots, whatever its floors and blocked jobs', () => {
+test('a pool with no demand needs no slots, whatever its floors and blocked jobs', async () => {
   const property = fc.property(anyLoads, (queues) => {
     expect(slotsNeeded(queues.map((queue) => ({ ...queue, demand: 0 })))).toBe(0);
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });

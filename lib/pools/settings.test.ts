@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { resolveTuning } from './settings.ts';
 
@@ -27,7 +27,7 @@ test('a bound that gave way returns when a stronger layer makes room for it', ()
   expect(tuning).toMatchObject({ minWorkers: 5, maxWorkers: 9 });
 });
 
-test("bounds never cross, and the strongest layer's always hold", () => {
+test("bounds never cross, and the strongest layer's always hold", async () => {
   const bound = fc.integer({ min: 1, max: 12 });
   const layer = fc
     .record({ minWorkers: bound, maxWorkers: bound }, { requiredKeys: [], noNullPrototype: true })
@@ -37,5 +37,5 @@ test("bounds never cross, and the strongest layer's always hold", () => {
     expect(tuning.minWorkers).toBeLessThanOrEqual(tuning.maxWorkers);
     expect(tuning).toMatchObject(layers[2]);
   });
-  fc.assert(property, { seed: 7, numRuns: 500 });
+  await fc.assert(property, { seed: 7, numRuns: 500 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Sharer, type Strategy, shareSlots, strategies, sum } from './shares.ts';
 
@@ -65,7 +65,7 @@ test('no queues have no shares', () => {
   for (const strategy of strategies) expect(shareSlots(strategy, 8, [])).toEqual({});
 });
 
-test('shares are whole, add up, and respect the floors as far as the slots go', () => {
+test('shares are whole, add up, and respect the floors as far as the slots go', async () => {
   const property = fc.property(anyStrategy, anySlots, anyQueues, (strategy, slots, queues) => {
     const shares = shared(strategy, slots, queues);
     const floorsFit = sum(queues.map(({ floor }) => floor)) <= slots;
@@ -76,10 +76,10 @@ test('shares are whole, add up, and respect the floors as far as the slots go', 
       if (!floorsFit) expect(shares[index]).toBeLessThanOrEqual(floor);
     }
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('shares are what rounding up and taking back one slot at a time gives', () => {
+test('shares are what rounding up and taking back one slot at a time gives', async () => {
   const property = fc.property(anySlots, anyQueues, (slots, given) => {
     const queues = given.map((queue, index) => ({ ...queue, backlog: queue.backlog * 10 + index + 1 }));
     const total = sum(queues.map(({ backlog }) => backlog));
@@ -94,10 +94,10 @@ test('shares are what rounding up and taking back one slot at a time gives', () 
     }
     expect(shared('size', slots, queues)).toEqual(held.map((queue) => queue.slots));
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('a bigger backlog never gets fewer slots than a smaller one', () => {
+test('a bigger backlog never gets fewer slots than a smaller one', async () => {
   const property = fc.property(weighted, anySlots, anyQueues, (strategy, slots, given) => {
     const queues = given.map((queue) => ({ ...queue, meanRuntimeMs: given[0]!.meanRuntimeMs }));
     const shares = shareSlots(strategy, slots, queues);
@@ -109,10 +109,10 @@ test('a bigger backlog never gets fewer slots than a smaller one', () => {
       }
     }
   });
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test('a queue never loses a slot by growing', () => {
+test('a queue never loses a slot by growing', async () => {
   const property = fc.property(
     weighted,
     anySlots,
@@ -123,10 +123,10 @@ test('a queue never loses a slot by growing', () => {
       expect(shared(strategy, slots, grown)[0]).toBeGreaterThanOrEqual(shared(strategy, slots, queues)[0]!);
     },
   );
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-test("shares depend on neither the queues' order nor earlier calls", () => {
+test("shares depend on neither the queues' order nor earlier calls", async () => {
   const property = fc.property(
     weighted,
     anySlots,
@@ -138,7 +138,7 @@ test("shares depend on neither the queues' order nor earlier calls", () => {
       expect(shareSlots(strategy, slots, queues.toReversed())).toEqual(first);
     },
   );
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
 test.each(strategies)('%s copes with 1,000 queues whose floors each ask for all 10,000 slots', (strategy) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decideSize, type SizeFacts } from './size.ts';
 
@@ -69,7 +69,7 @@ test('each worker goes a whole grace after it was last needed', () => {
   ]);
 });
 
-test('a pool has what it needed most during the grace, within its bounds', () => {
+test('a pool has what it needed most during the grace, within its bounds', async () => {
   const steps = fc.array(fc.tuple(fc.nat(10_000), fc.nat(80)), { maxLength: 40, size: 'max' });
   const property = fc.property(steps, fc.nat(30_000), (all, idleGraceMs) => {
     let now = 0;
@@ -86,5 +86,5 @@ test('a pool has what it needed most during the grace, within its bounds', () =>
     });
     expect(follow(looks).map(([workers]) => workers)).toEqual(expected);
   });
-  fc.assert(property, { seed: 6, numRuns: 300 });
+  await fc.assert(property, { seed: 6, numRuns: 300 });
 });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createRunApp } from '../../e2e/support/runs.ts';
 import { defineJob, defineMachine, defineWorkflow, type RunSummary, WeirError } from '../index.ts';
@@ -74,7 +74,7 @@ test.for(seeds)(
     }
     await Promise.all(
       [0, 1].map(async (operator) => {
-        for (const { verb, pick, restMs } of fc.sample(pokes, {
+        for (const { verb, pick, restMs } of await fc.sample(pokes, {
           seed: seed * 2 + operator,
           numRuns: 70,
           unbiased: true,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { createRunApp } from '../../e2e/support/runs.ts';
@@ -66,7 +66,7 @@ test("children that spend at once on several workers never pass an ancestor's li
   const { weir, sql, work, quiet } = await createRunApp({ jobs: [side], workflows: [node] });
   await Promise.all([work(), work()]);
 
-  const cases = fc.sample(fc.tuple(plan, fc.integer({ min: 20, max: 90 })), { seed: 4, numRuns: 10 });
+  const cases = await fc.sample(fc.tuple(plan, fc.integer({ min: 20, max: 90 })), { seed: 4, numRuns: 10 });
   const holds = await Promise.all(
     cases.map(async ([plan, percent], number) => {
       const tree = String(number);

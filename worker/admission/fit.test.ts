@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { judgeFit, type Need, needOf, type Room } from './fit.ts';
 
@@ -68,13 +68,13 @@ test('a job that would outlast the run is deferred, whatever its memory', () => 
   expect(judgeFit(light, 0, room({ leftMs: -1 }))).toEqual({ cause: 'time', needMs: 0, leftMs: 0 });
 });
 
-test('a light job always fits, an estimate never bars an empty worker, and no more is set aside than there is', () => {
+test('a light job always fits, an estimate never bars an empty worker, and no more is set aside than there is', async () => {
   const left = fc.integer({ min: -100, max: 1000 });
   const needs = fc.record({ bytes: fc.nat(1000), basis: fc.constantFrom(...bases) });
   const rooms = fc
     .record({ processBytes: left, systemBytes: left, bestBytes: left, empty: fc.boolean() })
     .map(room);
-  fc.assert(
+  await fc.assert(
     fc.property(needs, rooms, (need, room) => {
       expect(judgeFit({ ...need, bytes: 0 }, 0, room)).toBe(0);
       const verdict = judgeFit(need, 0, room);

@@ -1,10 +1,10 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { splitInputs } from './split-inputs.ts';
 
 const values = (text: string, name = 'in.json') => splitInputs(name, text).map(({ value }) => value);
 
-test('an array, its lines and its items one after another all give the same inputs', () => {
+test('an array, its lines and its items one after another all give the same inputs', async () => {
   const inputs = fc.array(fc.record({ value: fc.jsonValue({ stringUnit: 'binary' }) }));
   const property = fc.property(inputs, fc.constantFrom('\n', '\r\n', '\r', ' \n\n'), (given, newline) => {
     const texts = [
@@ -16,7 +16,7 @@ test('an array, its lines and its items one after another all give the same inpu
     for (const text of texts)
       expect(values(`${text}\n`.replaceAll('\n', newline))).toEqual(JSON.parse(texts[0]));
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test('a lone array is a list of inputs, unless the file is named as lines', () => {
