@@ -21,6 +21,10 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
       data-base-path={servedBasePath()}
       className={`${GeistSans.variable} ${GeistMono.variable}`}
     >
+      <head>
+        {/* Not in `metadata`, whose tags leave the page during each navigation. */}
+        <link rel="icon" type="image/svg+xml" href={`${servedBasePath()}/icon.svg`} />
+      </head>
       <body className="bg-page font-sans text-ink text-sm antialiased">{children}</body>
     </html>
   );

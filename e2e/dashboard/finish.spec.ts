@@ -84,3 +84,16 @@ test.describe('on a phone', () => {
     await expect(page.getByRole('heading', { name: 'Groups' })).toBeVisible();
   });
 });
+
+test('the icon stays in the page from screen to screen', async ({ page, request }) => {
+  await page.goto('/');
+  // A page that names no icon, even for a moment, can make the browser ask for /favicon.ico.
+  const icon = await page.locator('link[rel=icon]').elementHandle();
+  for (const name of ['Queues', 'Groups', 'Jobs']) {
+    await page.getByRole('link', { name, exact: true }).click();
+    await expect(page).toHaveTitle(`${name} · Weir`);
+  }
+  expect(await icon!.evaluate((link) => link.isConnected)).toBe(true);
+  const served = await request.get((await icon!.getAttribute('href'))!);
+  expect(served.headers()['content-type']).toBe('image/svg+xml');
+});

@@ -39,6 +39,8 @@ test('the same build works behind nginx, on another port, under /ops/queue', asy
     await expect(page).toHaveURL(`${base}/queues?search=100`);
     await expect(link('Queues')).toHaveAttribute('aria-current', 'page');
     expect((await context.cookies()).map(({ path }) => path)).toEqual(['/ops/queue']);
+    const icon = await page.locator('link[rel=icon]').evaluate((tag: HTMLLinkElement) => tag.href);
+    expect([icon, (await request.get(icon)).status()]).toEqual([`${base}/icon.svg`, 200]);
 
     await link(queue).click();
     await page.waitForURL(`${base}/queues/${encodeURIComponent(queue)}`);
