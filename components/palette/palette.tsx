@@ -71,7 +71,6 @@ export function PaletteButton({ wide }: { wide?: boolean }) {
   return (
     <button
       type="button"
-      aria-label="Find anything"
       title="Find a job, queue or tag"
       aria-keyshortcuts="Control+K Meta+K"
       onClick={use(OpenPalette)}
@@ -81,7 +80,7 @@ export function PaletteButton({ wide }: { wide?: boolean }) {
       )}
     >
       <Search className="size-3.5" />
-      {wide && 'Find a job, queue or tag…'}
+      <span className={clsx(!wide && 'sr-only')}>Find a job, queue or tag…</span>
       <kbd aria-hidden className="ml-auto font-sans text-xs">
         {shortcut}
       </kbd>

@@ -31,7 +31,7 @@ export function PhoneBar() {
       <Button
         variant="quiet"
         size="icon"
-        aria-label="Find anything"
+        aria-label="Find a job, queue or tag"
         className="ml-auto"
         onClick={use(OpenPalette)}
       >

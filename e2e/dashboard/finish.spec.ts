@@ -50,7 +50,7 @@ test('so are forms with errors, the palette and the sign-in page', async ({ page
   await expectAccessible(page);
 
   await page.keyboard.press('Escape');
-  await page.getByRole('button', { name: 'Find anything' }).click();
+  await page.getByRole('button', { name: 'Find a job, queue or tag' }).click();
   await expect(page.getByRole('option', { name: 'Overview' })).toBeVisible();
   await expectAccessible(page);
 

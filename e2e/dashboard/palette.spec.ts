@@ -62,7 +62,7 @@ test.describe('a viewer', () => {
   test('is offered no change, and no screen that is closed to them', async ({ page }) => {
     await page.goto('/queues');
     await expect(page.getByText('Live', { exact: true })).toBeVisible();
-    await page.getByRole('button', { name: 'Find anything' }).click();
+    await page.getByRole('button', { name: 'Find a job, queue or tag' }).click();
     await expect(page.getByRole('option', { name: 'Audit log' })).toBeVisible();
     await expect(page.getByRole('option', { name: 'Access' })).toHaveCount(0);
     await page.keyboard.type('pause providers');
