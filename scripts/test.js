@@ -14,4 +14,4 @@ await buildLibrary();
 await step('Type check of the benchmarks', tool('tsc'), ['-p', 'bench']);
 await buildDashboard();
 await step('Unit, process and fault tests', tool('vitest'), ['run']);
-await step('Browser tests', tool('playwright'), ['test']);
+await step('Browser tests', tool('playwright'), ['test', '--grep-invert', '@long']);

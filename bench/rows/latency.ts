@@ -33,7 +33,7 @@ export const latency: Row = {
 
     async function sample(count: number, pauseMs: (index: number) => number, capMs: number) {
       const waits: number[] = [];
-      for (const end = now() + capMs; waits.length < count && now() < end; ) {
+      for (const end = now() + capMs; waits.length < count && now() < end;) {
         await sleep(pauseMs(waits.length));
         const started = new Promise<number>((resolve) => {
           onStart = resolve;

@@ -116,9 +116,9 @@ test('a new install says what to type; an outage shows old figures with their ag
   }
 });
 
-test('while Postgres is stopped every screen keeps its data and says its age; then each recovers by itself', async ({
-  context,
-}) => {
+test('while Postgres is stopped every screen keeps its data and says its age; then each recovers by itself', {
+  tag: '@long',
+}, async ({ context }) => {
   test.setTimeout(180_000);
   const database = await startOwnServer();
   const stack = await startStack({ database });

@@ -113,7 +113,7 @@ export async function countSelection(
   const deadline = monotonicMs() + budgetMs;
   const walk = await createWalk(sql, selection);
   let count = 0;
-  for (let place: Place | undefined; ; ) {
+  for (let place: Place | undefined; ;) {
     const { ids, next } = await walk(place);
     count += ids.length;
     if (!next || (next.after && monotonicMs() > deadline)) return { count, exact: !next };

@@ -41,7 +41,7 @@ function dashboard(env = {}) {
     provider.signIn(claims);
     const begun = await send('/api/auth/sign-in/oidc', '', { next });
     let { url } = await begun.json();
-    for (let jar = ''; url.startsWith(provider.issuer); ) {
+    for (let jar = ''; url.startsWith(provider.issuer);) {
       const hop = await fetch(url, { redirect: 'manual', headers: { cookie: jar } });
       jar = `${cookiesOf(hop)}; ${jar}`;
       url = new URL(hop.headers.get('location')!, url).href;

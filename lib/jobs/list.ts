@@ -59,7 +59,7 @@ export async function findPage(
   let skipped = 0;
   const endEarly = () => ({ ids, next: last, searched: ids.length + skipped });
   for (const state of states) {
-    for (let more = filter.cause === undefined || state === 'failed'; more; ) {
+    for (let more = filter.cause === undefined || state === 'failed'; more;) {
       // Steps grow with the misses, so a sparse filter takes few queries and a dense one reads little.
       const size = limit + 1 - ids.length + Math.min(4 * skipped, skippedPerPage - skipped);
       const after = last?.state === state ? last : undefined;

@@ -45,7 +45,7 @@ export function shareSlots(strategy: Strategy, slots: number, queues: Sharer[]):
     Math.max(least, Math.min(most, level));
   const totalAt = (level: number) => sum(claims.map((claim) => cut(claim, level)));
   let level = 0;
-  for (let tooHigh = slots + 1; tooHigh - level > 1; ) {
+  for (let tooHigh = slots + 1; tooHigh - level > 1;) {
     const middle = Math.floor((level + tooHigh) / 2);
     if (totalAt(middle) <= slots) level = middle;
     else tooHigh = middle;

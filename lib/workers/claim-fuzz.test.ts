@@ -187,7 +187,7 @@ async function play(sql: Sql, seed: number) {
 
   // No edit precedes a drain, since one would wake the very lanes that may have been stranded.
   const drain = async () => {
-    for (let quiet = 0; quiet < 3; ) {
+    for (let quiet = 0; quiet < 3;) {
       await rates.passTime();
       quiet = (await exchange(workers[0], true)) + (await exchange(workers[1], true)) > 0 ? 0 : quiet + 1;
     }

@@ -79,7 +79,7 @@ function splitDocument(source: string, text: string, limits: JsonLimits): Number
     while (peek() !== undefined) readValue();
     return inputs;
   }
-  for (at += 1; peek() !== ']'; ) {
+  for (at += 1; peek() !== ']';) {
     if (peek() === undefined) throw refuse('the file ends before its array is closed. Is it cut short?');
     readValue();
     if (peek() === ',') at += 1;

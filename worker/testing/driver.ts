@@ -88,7 +88,7 @@ export class Driver {
       // One attempt over the bound is what shows that the work had not ended.
       const shift = new Shift(maxJobs + 1);
       // Only jumps count, so that `through: '1d'` ends a day's sleep that began during the work.
-      for (let leftMs = through; ; ) {
+      for (let leftMs = through; ;) {
         await this.work(shift, timedOut, timeout);
         if (shift.attempts.length > maxJobs) throw tooMany(shift.attempts, maxJobs);
         if (leftMs === 0) return shift.attempts;

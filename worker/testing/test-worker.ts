@@ -49,7 +49,7 @@ export class TestWorker {
   async work(shift: Shift, signal: AbortSignal): Promise<void> {
     this.shift = shift;
     try {
-      for (let reports = -1; reports !== shift.reports; ) {
+      for (let reports = -1; reports !== shift.reports;) {
         reports = shift.reports;
         await this.maintain();
         // The first answer may be to a request that was made before the last change; the second cannot be.

@@ -16,7 +16,7 @@ function note(event, ctx, detail) {
 }
 
 function spin(ms) {
-  for (const end = now() + Number(ms); now() < end; );
+  for (const end = now() + Number(ms); now() < end;);
 }
 
 function cycle() {
@@ -51,7 +51,7 @@ const steps = {
   },
   async untilTurn(_, { signal }) {
     const turns = () => statSync(join(folder, 'turns')).size;
-    for (const before = turns(); turns() === before; ) await sleep(10, undefined, { signal });
+    for (const before = turns(); turns() === before;) await sleep(10, undefined, { signal });
   },
   hold: (megabytes, ctx) => heldBy.set(ctx, allocate(megabytes)),
   leak: (megabytes) => leaked.push(allocate(megabytes)),
