@@ -8,6 +8,8 @@ const config: NextConfig = {
   basePath: process.env.WEIR_BUILD_BASE_PATH,
   // nginx redirects /ops/queue to /ops/queue/, and Next would redirect it back.
   skipTrailingSlashRedirect: true,
+  // A browser asks for this on a page that names no icon, as Next's shell for a 403 or a 404 does until it renders.
+  rewrites: async () => [{ source: '/favicon.ico', destination: '/icon.svg' }],
   images: { unoptimized: true },
   poweredByHeader: false,
   devIndicators: false,

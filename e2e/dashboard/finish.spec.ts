@@ -23,7 +23,10 @@ async function expectAccessible(page: Page): Promise<void> {
   }
 }
 
-test('every screen is accessible in both themes, and fits a phone', async ({ page, stack }) => {
+test('every screen is accessible in both themes, and fits a phone', { tag: '@long' }, async ({
+  page,
+  stack,
+}) => {
   test.setTimeout(240_000);
   const wide = page.viewportSize()!;
   for await (const screen of everyScreen(page, await fill(stack))) {
@@ -85,15 +88,18 @@ test.describe('on a phone', () => {
   });
 });
 
-test('the icon stays in the page from screen to screen', async ({ page, request }) => {
+test('the icon stays in the page from screen to screen, and is where a browser guesses', async ({
+  page,
+  request,
+}) => {
   await page.goto('/');
-  // A page that names no icon, even for a moment, can make the browser ask for /favicon.ico.
   const icon = await page.locator('link[rel=icon]').elementHandle();
   for (const name of ['Queues', 'Groups', 'Jobs']) {
     await page.getByRole('link', { name, exact: true }).click();
     await expect(page).toHaveTitle(`${name} · Weir`);
   }
   expect(await icon!.evaluate((link) => link.isConnected)).toBe(true);
-  const served = await request.get((await icon!.getAttribute('href'))!);
-  expect(served.headers()['content-type']).toBe('image/svg+xml');
+  for (const path of [(await icon!.getAttribute('href'))!, '/favicon.ico']) {
+    expect((await request.get(path)).headers()['content-type'], path).toBe('image/svg+xml');
+  }
 });
