@@ -85,9 +85,10 @@ test('jobs, and calls within a job, never run one key at the same time, and hold
   });
   await app.weir.enqueueMany('send', [1, 2, 3, 4, 5, 6]);
   await expect.poll(() => [entered, running]).toEqual([6, 1]);
-  expect(
-    await app.sql`select from pg_stat_activity where datname = current_database() and state = 'idle in transaction'`,
-  ).toHaveLength(0);
+  // The worker's own transactions come and go; one that the key held would last until the release.
+  const inTransaction = () =>
+    app.sql`select from pg_stat_activity where datname = current_database() and state = 'idle in transaction'`;
+  await expect.poll(inTransaction).toHaveLength(0);
   app.release();
   await app.counted({ completed: 6 });
   expect([most, calls]).toEqual([1, 3]);
