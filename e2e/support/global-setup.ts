@@ -5,16 +5,21 @@ import { migrate } from '../../lib/db/migrate.ts';
 import { packageRoot } from '../../lib/package.ts';
 import { refreshDist } from './build.ts';
 
+const settings = {
+  max_connections: 300,
+  fsync: 'off',
+  full_page_writes: 'off',
+  // A client that one test freezes in the middle of its login holds up every test's `drop database` for this long.
+  authentication_timeout: '15s',
+};
+
 /** Gives a vitest or Playwright run a Postgres of its own with a migrated template, and a fresh dist/. */
 export default async function setUp(): Promise<() => Promise<void>> {
   // No test may fall back on the developer's own database.
   delete process.env.DATABASE_URL;
   // The tests start Node some hundreds of times, on the same modules.
   process.env.NODE_COMPILE_CACHE = join(packageRoot, 'node_modules/.cache/compiled');
-  const [server] = await Promise.all([
-    startTemporaryDatabase({ settings: { max_connections: 300, fsync: 'off', full_page_writes: 'off' } }),
-    refreshDist(),
-  ]);
+  const [server] = await Promise.all([startTemporaryDatabase({ settings }), refreshDist()]);
   process.env.WEIR_TEST_SERVER_URL = server.url;
 
   const admin = postgres(server.url, { max: 1 });
