@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Assignment } from './messages.ts';
 import { type Cause, WorkerProcess } from './worker-process.ts';
 
@@ -141,7 +142,10 @@ export class Crew extends EventEmitter<CrewEvents> {
       clearTimeout(settling);
       this.processes.delete(worker);
       const released = this.release(worker, cause);
-      const failed = !worker.leaving && (!hasStarted(worker) || (young && (await released) === 0));
+      // On a silent connection the answer takes a whole query timeout, and the pool would be short all that time.
+      const heldNothing = async () =>
+        (await Promise.race([released, sleep(settledMs, null, { ref: false })])) === 0;
+      const failed = !worker.leaving && (!hasStarted(worker) || (young && (await heldNothing())));
       if (failed) this.backOff(`The worker process ${cause.how}`);
       this.reconcile();
       await released;
