@@ -14,6 +14,7 @@ declare
   v_appetite weir.appetite := json_populate_record(null::weir.appetite, p_appetite);
   v_lease weir.leases;
   v_worker weir.workers;
+  v_queued_at timestamptz;
   v_at timestamptz;
   v_completed integer := 0;
   v_settled bigint[] := p_completed;
@@ -49,6 +50,7 @@ begin
   end if;
   if p_moves is not null then perform weir.apply_moves(p_moves, p_transitions, p_branches); end if;
 
+  v_queued_at := clock_timestamp();
   v_at := weir.lock_admission();
   if v_lease.starting is not null then
     perform weir.count_starts(v_lease, coalesce(v_appetite.unstarted, '{}') || array(
@@ -104,6 +106,7 @@ begin
     'jobs', weir.describe_chains(v_claimed, v_at), 'more', v_more, 'unsynced', v_unsynced,
     'starting', v_metered is not null or coalesce(v_lease.starting && v_appetite.unstarted, false),
     'promisedByOthers', v_promised_by_others, 'cancelled', weir.cancelled_jobs(p_worker_id),
+    'lockWaitMs', date_part('epoch', v_at - v_queued_at) * 1000,
     'nextDueMs', date_part('epoch', least(
       -- In a plan made while its table was empty, `min` may read every row.
       (select ready_at from weir.delayed order by 1 limit 1), (select due_at from weir.wakeups order by 1 limit 1)

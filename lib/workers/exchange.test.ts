@@ -137,3 +137,19 @@ test('each job keeps its own result, whichever of those settled with it have non
   const results = await sql`select result::text from weir.finished order by job_id`.values();
   expect(results.flat()).toEqual(['null', '2', 'null', 'null']);
 });
+
+test('an exchange says how long it waited for the admission lock', async () => {
+  let waiting: ReturnType<typeof worker.exchange> | undefined;
+  await sql.begin(async (tx) => {
+    await tx`select weir.lock_admission()`;
+    waiting = worker.exchange([], 1);
+    await expect
+      .poll(
+        () =>
+          sql`select from pg_stat_activity where datname = current_database() and wait_event = 'advisory'`,
+      )
+      .toHaveLength(1);
+    await tx`select pg_sleep(0.2)`;
+  });
+  expect((await waiting)?.reply).toMatchObject({ lockWaitMs: expect.toSatisfy((ms) => ms >= 200) });
+});

@@ -102,6 +102,8 @@ export type Reply =
       cancelled: number[];
       /** Megabytes; see `MemoryAppetite`. */
       promisedByOthers: number;
+      /** How long the exchange waited for the admission lock. */
+      lockWaitMs: number;
       nextDueMs: number | null;
     }
   /** An earlier request was applied and its reply lost. `kept` is what the worker held then and still does. */

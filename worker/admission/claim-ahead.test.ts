@@ -1,12 +1,15 @@
 import { expect, test } from 'vitest';
-import {
-  aheadMs,
-  blendReplyTime,
-  blendRuntime,
-  giveBackMs,
-  reportPatienceMs,
-  slotWeight,
-} from './claim-ahead.ts';
+import { aheadMs, blendRuntime, Horizon, reportPatienceMs } from './claim-ahead.ts';
+
+const slotWeight = (runtimeMs?: number) => new Horizon().weigh(runtimeMs);
+
+function afterLockWaits(...waitsMs: number[]) {
+  const horizon = new Horizon();
+  for (const waitMs of waitsMs) horizon.noteLockWait(waitMs);
+  return horizon;
+}
+
+const times = (count: number, waitMs: number) => new Array(count).fill(waitMs);
 
 test('a handler that is unmeasured or slow takes a whole slot, so nothing is claimed ahead for it', () => {
   expect([undefined, aheadMs, 60_000, Number.POSITIVE_INFINITY].map(slotWeight)).toEqual([1, 1, 1, 1]);
@@ -36,9 +39,26 @@ test('a report waits only for a part of the work that is lined up, and never whe
   expect(reportPatienceMs(0, 30)).toBe(0);
 });
 
-test('however long replies stall, what is claimed for the wait still starts before it would be given back', () => {
-  let recentMs = blendReplyTime(0, 8);
-  expect(recentMs).toBe(2);
-  for (let replies = 0; replies < 100; replies++) recentMs = blendReplyTime(recentMs, 5000);
-  expect(aheadMs + recentMs).toBeLessThan(giveBackMs);
+test.each([0, 60, 5000])(
+  'with lock waits of %i ms, however long replies stall, what is claimed starts before it would be given back',
+  (waitMs) => {
+    const horizon = afterLockWaits(...times(100, waitMs));
+    let recentMs = horizon.blendReplyTime(0, 8);
+    expect(recentMs).toBe(2);
+    for (let replies = 0; replies < 100; replies++) recentMs = horizon.blendReplyTime(recentMs, 5000);
+    expect(horizon.ms + recentMs).toBeLessThan(horizon.giveBackMs);
+  },
+);
+
+test('short waits for the lock, or one of any length, leave the horizon as it is', () => {
+  expect(afterLockWaits(...times(100, 30)).ms).toBe(aheadMs);
+  expect(afterLockWaits(60_000).ms).toBe(aheadMs);
+});
+
+test('while claims queue for the lock, each lasts longer than the wait, up to 200 ms and until the queue is gone', () => {
+  const queueing = times(100, 80);
+  expect(afterLockWaits(...queueing).ms).toBeCloseTo(120);
+  expect(afterLockWaits(...queueing).weigh(60)).toBeCloseTo(0.5);
+  expect(afterLockWaits(...times(100, 60_000)).ms).toBeCloseTo(200);
+  expect(afterLockWaits(...queueing, ...times(4, 0)).ms).toBe(aheadMs);
 });

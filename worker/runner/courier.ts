@@ -3,7 +3,7 @@ import { lengthOf } from '../../lib/runs/move.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import { exchange } from '../../lib/workers/exchange.ts';
 import type { Appetite, Channel, Reply, Report } from '../../lib/workers/protocol.ts';
-import { aheadMs, blendReplyTime } from '../admission/claim-ahead.ts';
+import { aheadMs, type Horizon } from '../admission/claim-ahead.ts';
 import { heavyBatch } from '../admission/overflow.ts';
 import { log } from '../log.ts';
 import { coveredPollMs } from './timing.ts';
@@ -40,6 +40,7 @@ export class Courier {
     private readonly sql: Sql,
     private readonly workerId: number,
     private readonly channel: Channel,
+    private readonly horizon: Horizon,
     private readonly sender: Sender,
   ) {}
 
@@ -97,7 +98,8 @@ export class Courier {
     }
     if (this.closed) return;
     if (this.failures > 0) log.info('Reached the queue again');
-    this.replyMs = blendReplyTime(this.replyMs, monotonicMs() - sentAt);
+    if (reply.status === 'applied') this.horizon.noteLockWait(reply.lockWaitMs);
+    this.replyMs = this.horizon.blendReplyTime(this.replyMs, monotonicMs() - sentAt);
     this.failures = 0;
     this.claiming = false;
 

@@ -5,7 +5,6 @@ import type { Hand } from '../../lib/pools/deal.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import type { Appetite, Channel, Reply, Report } from '../../lib/workers/protocol.ts';
 import type { Admission } from '../admission/admission.ts';
-import { slotWeight } from '../admission/claim-ahead.ts';
 import { Overflow } from '../admission/overflow.ts';
 import { Courier } from './courier.ts';
 import type { Handler } from './handlers.ts';
@@ -88,7 +87,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
       (report, job) => this.report(report, job),
     );
     const courier = (channel: Channel) =>
-      new Courier(options.sql, options.workerId, channel, {
+      new Courier(options.sql, options.workerId, channel, this.slots.horizon, {
         wants: () => ({ draining: this.draining, appetite: this.appetite(channel) }),
         isCovered: () => this.covered && this.slots.size === 0,
         receive: (reply) => this.receive(reply, channel),
@@ -151,7 +150,9 @@ export class Runner extends EventEmitter<RunnerEvents> {
     const offerAlone = channel === 0 && now - this.aloneOfferedAt > this.timing.aloneOfferMs;
     const room = this.slots.appetite(offerAlone, this.couriers[channel].replyMs);
     if (offerAlone && room.capacity > 0) this.aloneOfferedAt = now;
-    const weights = [...this.options.handlers.values()].map((handler) => slotWeight(handler.recentRuntimeMs));
+    const weights = [...this.options.handlers.values()].map((handler) =>
+      this.slots.horizon.weigh(handler.recentRuntimeMs),
+    );
     const memory = this.options.admission.appetite(() => this.slots.sideBySide, this.slots.size === 0, now);
     const appetite = this.overflow.share({ ...room, ...memory, weights }, channel);
     if (this.starting[channel]) appetite.unstarted = this.slots.unstarted;

@@ -1,7 +1,7 @@
 import type { Hand } from '../../lib/pools/deal.ts';
 import { monotonicMs } from '../../lib/workers/clock.ts';
 import type { Appetite, JobMode, MemoryAppetite, Report } from '../../lib/workers/protocol.ts';
-import { aheadMs, blendRuntime, giveBackMs, reportPatienceMs, slotWeight } from '../admission/claim-ahead.ts';
+import { blendRuntime, Horizon, reportPatienceMs } from '../admission/claim-ahead.ts';
 import type { MemoryWatch } from '../admission/memory-watch.ts';
 import { standing } from '../admission/standing.ts';
 import { abortJob, type HeldJob } from './held-job.ts';
@@ -14,6 +14,7 @@ const suspectApartMs = 2000;
 
 /** Runs the jobs a worker holds, at most one in each slot, and reports each exactly once. */
 export class Slots {
+  readonly horizon = new Horizon();
   private readonly running: (HeldJob | undefined)[];
   private readonly free: number[];
   private readonly lineup = new Lineup();
@@ -104,9 +105,9 @@ export class Slots {
     for (const job of this.jobs) {
       const ranMs = job.startedAt === 0 ? 0 : now - job.startedAt;
       const expectedMs = job.unprepared ? 0 : (job.handler.recentRuntimeMs ?? Number.POSITIVE_INFINITY);
-      const weight = slotWeight(Math.max(expectedMs, ranMs));
+      const weight = this.horizon.weigh(Math.max(expectedMs, ranMs));
       // A slot that runs quick jobs gets through some of what is lined up meanwhile.
-      const doneByThen = job.startedAt > 0 && weight < 1 ? replyMs / aheadMs : 0;
+      const doneByThen = job.startedAt > 0 && weight < 1 ? replyMs / this.horizon.ms : 0;
       used.set(job.queue, (used.get(job.queue) ?? 0) + weight - doneByThen);
       hasSuspect ||= job.crashes > 0 && ranMs < suspectApartMs;
     }
@@ -133,7 +134,7 @@ export class Slots {
       const job = this.running[slot];
       if (job && !job.aborted && now >= deadline) abortJob(job, 'timeout', timeoutError(job.handler.job));
     }
-    this.giveBack((job) => job !== this.alone && now - job.claimedAt > giveBackMs);
+    this.giveBack((job) => job !== this.alone && now - job.claimedAt > this.horizon.giveBackMs);
   }
 
   cancel(ids: number[]): void {
@@ -207,7 +208,7 @@ export class Slots {
     // too. It also keeps a process that has just thawed from starting what is no longer its own.
     const next = this.lineup.take(slot, this.mayStart);
     if (!next) return;
-    if (now - next.claimedAt <= giveBackMs) {
+    if (now - next.claimedAt <= this.horizon.giveBackMs) {
       this.start(next);
     } else {
       this.report({ id: next.id, outcome: 'released' }, next);
