@@ -5,16 +5,16 @@ import { startProxy } from '../harness/proxy.ts';
 import { now } from '../harness/timing.ts';
 import type { Row } from './row.ts';
 
-/** Start-up's last queries and garbage collections are over by then. */
+/** Start-up's last queries are over by then. */
 const settleMs = 25_000;
-/** Twice the interval of the frequent maintenance tasks. */
-const watchMs = 20_000;
+/** Twice the interval of the workers' own polls. It also takes in V8's one clean-up, 30 s after the start. */
+const watchMs = 120_000;
 
 /** What a supervisor and four workers use when there are no jobs. */
 export const idle: Row = {
   systems: ['weir'],
   runs: 1,
-  longestSeconds: 45,
+  longestSeconds: 145,
   figures: {
     memory: { title: 'Idle worker, the largest of 4', unit: 'MB', targets: [{ atMost: 100 }] },
     cpu: { title: 'Idle supervisor and 4 workers, CPU', unit: '% of a core', targets: [{ atMost: 1 }] },
