@@ -60,8 +60,11 @@ export async function findPage(
   const endEarly = () => ({ ids, next: last, searched: ids.length + skipped });
   for (const state of states) {
     for (let more = filter.cause === undefined || state === 'failed'; more;) {
-      // Steps grow with the misses, so a sparse filter takes few queries and a dense one reads little.
-      const size = limit + 1 - ids.length + Math.min(4 * skipped, skippedPerPage - skipped);
+      // A step allows for twice the misses that each match has cost so far, so a sparse filter takes few queries
+      // and a dense one reads little.
+      const wanted = limit + 1 - ids.length;
+      const misses = Math.ceil((2 * wanted * skipped) / (ids.length + 1));
+      const size = wanted + Math.min(misses, skippedPerPage - skipped);
       const after = last?.state === state ? last : undefined;
       const step = await scanJobs(sql, { state, filter, taggedIds, after, size });
       for (const { matches, ...position } of step.candidates) {
