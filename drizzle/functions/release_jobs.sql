@@ -13,8 +13,11 @@ declare
   v_gates text[];
 begin
   with held as materialized (
-    select chain, case when p_held = (select sum(cardinality(job_ids)) from unnest(p_lease.chains)) then '{}'
-      else array(select id from unnest(chain.job_ids) id where id not in (select unnest(p_ids))) end as kept
+    select chain, case
+      when p_held = (select sum(cardinality(job_ids)) from unnest(p_lease.chains)) then '{}'
+      when cardinality(job_ids) = 1 then case when job_ids[1] in (select unnest(p_ids)) then '{}' else job_ids end
+      else array(select id from unnest(job_ids) id where id not in (select unnest(p_ids)))
+    end as kept
     from unnest(p_lease.chains) chain
   ), shortened as (
     update weir.leases set last_claimed = 0, version = p_lease.version + 1, chains = array(
