@@ -12,14 +12,16 @@ import { systems } from './systems/index.ts';
 /** Runs every contest, and tells `onProgress` all that has been measured after each run. */
 export async function compare(options: Options, onProgress: (soFar: Measurements) => void) {
   const { contests, settings, redis } = options;
+  const runsOf = ({ row }: Options['contests'][number]) => options.runs ?? rows[row].runs ?? 3;
   const server = await startPostgres();
   const measured: Measurements = {
     setting: [describeMachine(server.version), ...describe(options)],
     runs: [],
   };
   try {
-    for (const { row, systems } of contests) {
-      for (let round = 0; round < (options.runs ?? rows[row].runs ?? 3); round++) {
+    // A round goes through every row, since a machine's speed drifts and one target compares two rows.
+    for (let round = 0; contests.some((contest) => round < runsOf(contest)); round++) {
+      for (const { row, systems } of contests.filter((contest) => round < runsOf(contest))) {
         // Each round starts with the next system, so that none always goes first.
         const first = round % systems.length;
         for (const system of [...systems.slice(first), ...systems.slice(0, first)]) {

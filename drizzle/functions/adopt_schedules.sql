@@ -24,7 +24,7 @@ begin
         select stored.removed_at is null and (stored.cron, stored.timezone) = (excluded.cron, excluded.timezone) as unchanged
       ) compared
     );
-  if found then perform pg_notify('weir', 'schedules'); end if;
+  if found then notify weir, 'schedules'; end if;
   return null;
 end $$;
 

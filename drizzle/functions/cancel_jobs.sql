@@ -13,7 +13,7 @@ begin
 
   if v_running <> '{}' then
     insert into weir.cancellations (job_id) select unnest(v_running) on conflict do nothing;
-    perform pg_notify('weir', 'cancel');
+    notify weir, 'cancel';
   end if;
   return cardinality(v_withdrawn) + cardinality(v_running);
 end $$;

@@ -99,7 +99,7 @@ begin
   end if;
 
   -- Room that this worker freed and did not use again is worth another worker's while.
-  if not v_freed <@ v_full then perform pg_notify('weir', 'work'); end if;
+  if not v_freed <@ v_full then notify weir, 'work'; end if;
 
   return json_build_object(
     'status', 'applied', 'version', p_version + (v_settled <> '{}' or v_claimed <> '{}')::integer,

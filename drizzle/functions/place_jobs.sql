@@ -34,5 +34,5 @@ begin
     insert into weir.delayed (job_id, ready_at, queue, name, group_name)
     select id, ready_at, queue, name, group_name from weir.jobs where id = any (v_delayed);
   end if;
-  perform pg_notify('weir', 'work');
+  notify weir, 'work';
 end $$;

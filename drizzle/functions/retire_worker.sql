@@ -49,6 +49,6 @@ begin
     if v_lease.starting is not null then perform weir.count_starts(v_lease, '{}', v_at); end if;
     perform weir.release_jobs(v_lease, array(select unnest(job_ids) from unnest(v_lease.chains)), 0, v_at);
   end loop;
-  perform pg_notify('weir', 'work');
+  notify weir, 'work';
   return json_array_length(v_settlements);
 end $$;

@@ -20,6 +20,6 @@ begin
     (lane_id, queue, name, group_name, priority, concurrency_limit, mode, waiting, head, min_cost, max_cost)
   values (p_lane, p_spec.queue, p_spec.name, p_spec."group", p_spec.priority, p_spec."concurrencyLimit",
     weir.job_mode(p_spec.unprepared, 0), cardinality(p_ids), p_ids[1], p_spec.cost, p_spec.cost);
-  perform pg_notify('weir', 'work');
+  notify weir, 'work';
   return p_ids;
 end $$;

@@ -28,7 +28,7 @@ begin
       max(cost) as max_cost
     from job where lane_id is not null group by lane_id
   ) lane;
-  if found then perform pg_notify('weir', 'work'); end if;
+  if found then notify weir, 'work'; end if;
 
   if array_position(p_lanes, null) is not null then
     perform weir.place_jobs(array(

@@ -7,7 +7,7 @@ begin
   select due_at, v_setting.scope, v_setting.name, v_setting.pattern
   from unnest(array[now(), v_setting.paused_until, v_setting.override_until]) due_at
   where due_at >= now();
-  perform pg_notify('weir', 'work');
+  notify weir, 'work';
   return null;
 end $$;
 
