@@ -16,7 +16,7 @@ const { names, scale, capSeconds, json } = readOrExit(() => {
     options: {
       cases: { type: 'string' },
       scale: { type: 'string', default: '1' },
-      cap: { type: 'string', default: '25' },
+      cap: { type: 'string', default: '60' },
       json: { type: 'string' },
     },
   });

@@ -6,9 +6,9 @@ test('idle workers stop polling, yet with no NOTIFY they miss no job, even if th
   const { sql, weir } = app;
   const notifiers = await sql`
     select pg_get_functiondef(oid) as source from pg_proc
-    where pronamespace = 'weir'::regnamespace and prosrc like '%pg_notify(%'`;
+    where pronamespace = 'weir'::regnamespace and prosrc like '%notify weir,%'`;
   expect(notifiers.length).toBeGreaterThan(0);
-  for (const { source } of notifiers) await sql.unsafe(source.replaceAll('pg_notify(', 'concat('));
+  for (const { source } of notifiers) await sql.unsafe(source.replaceAll('notify weir,', 'perform'));
   app.work(['--workers', '2']);
   await app.staffed(2);
 
