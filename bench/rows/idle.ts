@@ -7,7 +7,7 @@ import type { Row } from './row.ts';
 
 /** Start-up's last queries are over by then. */
 const settleMs = 25_000;
-/** Twice the interval of the workers' own polls. It also takes in V8's one clean-up, 30 s after the start. */
+/** Twice the interval of the workers' own polls. It also takes in V8's one clean-up of the supervisor, at 30 s. */
 const watchMs = 120_000;
 
 /** What a supervisor and four workers use when there are no jobs. */

@@ -40,8 +40,6 @@ const restAfterMs = 1500;
 interface RunnerEvents {
   /** It has stopped resting or, while it rests, may have something new to publish. */
   stirred: [];
-  /** It has begun to rest. */
-  resting: [];
   /** A handler ignores its abort, or a suspect needs the process to itself: another had better take over. */
   hindered: [];
   /** The process takes up more memory than it should, as this sentence says. */
@@ -243,7 +241,7 @@ export class Runner extends EventEmitter<RunnerEvents> {
     vitals.resting = resting;
     clearInterval(this.ticker);
     this.ticker = setInterval(() => this.tick(), resting ? this.timing.restingTickMs : tickMs);
-    this.emit(resting ? 'resting' : 'stirred');
+    if (!resting) this.emit('stirred');
   }
 
   private checkLease(now: number): void {

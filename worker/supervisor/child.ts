@@ -8,11 +8,19 @@ import { loadConfig } from '../load-config.ts';
 import type { Runner } from '../runner/runner.ts';
 import { openSession } from '../runner/session.ts';
 import { leaseTiming } from '../runner/timing.ts';
-import { type Assignment, type FromGuard, type FromWorker, guardFd, type ToWorker } from './messages.ts';
-import { shedGarbage } from './shed-garbage.ts';
+import {
+  type Assignment,
+  type FromGuard,
+  type FromWorker,
+  guardFd,
+  heapFlag,
+  type ToWorker,
+} from './messages.ts';
 
 // The guard's heap has nothing to give back, and V8 would still collect it over and over.
 setFlagsFromString('--no-memory-reducer-for-small-heaps');
+// A handler may pass these on to a thread, which refuses V8's flags.
+process.execArgv = process.execArgv.filter((flag) => flag !== heapFlag);
 
 // The callback swallows the error of a supervisor that is gone; 'disconnect' deals with that.
 const tell = (message: FromWorker) => void process.send?.(message, () => {});
@@ -57,7 +65,6 @@ async function work({ configPath, leaseMs, ...assignment }: Assignment): Promise
     orphaned: leaseTiming(leaseMs).abortGraceMs,
   };
   stop = (why) => drain(graces[why]);
-  runner.once('resting', shedGarbage);
   runner.once('hindered', () => drain(undefined, 'A job is holding it up.'));
   runner.once('bloated', (because) => drain(undefined, because));
   runner.once('onlyStuck', (jobs) => {

@@ -47,6 +47,9 @@ export type FromWorker =
 /** The guard thread has a pipe of its own, because messages to the main thread wait for its event loop. */
 export const guardFd = 4;
 
+/** Has V8 give back what loading the code left behind, some 15 MB, within seconds and not after half a minute. */
+export const heapFlag = '--gc-memory-reducer-start-delay-ms=3000';
+
 export type ToGuard = Omit<Renewal, 'workerId'>;
 
 export type FromGuard =

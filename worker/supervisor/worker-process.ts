@@ -10,6 +10,7 @@ import {
   type FromGuard,
   type FromWorker,
   guardFd,
+  heapFlag,
   type LateRun,
   type ToGuard,
   type ToWorker,
@@ -50,6 +51,7 @@ export class WorkerProcess {
   ) {
     this.child = fork(createRequire(import.meta.url).resolve('#child'), {
       stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'pipe'],
+      execArgv: [...process.execArgv, heapFlag],
     });
     this.guard = this.child.stdio[guardFd] as Duplex;
     const lines = createInterface({ input: this.guard.on('error', () => {}) });
