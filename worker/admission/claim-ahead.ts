@@ -7,9 +7,12 @@ const mostAheadMs = 200;
  * admission lock, each takes enough to last until the next is answered.
  */
 export class Horizon {
-  ms = aheadMs;
   /** What would cover a recent wait for the lock, the claim that follows it, and some to spare. */
   private neededMs = 0;
+
+  get ms(): number {
+    return Math.max(aheadMs, this.neededMs);
+  }
 
   /** A job that is still waiting for a slot after this long was misjudged, and is given back. */
   get giveBackMs(): number {
@@ -19,7 +22,6 @@ export class Horizon {
   /** Takes in how long an exchange waited for the lock. One long wait is not yet a queue, and changes nothing. */
   noteLockWait(waitMs: number): void {
     this.neededMs += (Math.min(1.5 * waitMs, mostAheadMs) - this.neededMs) / 4;
-    this.ms = Math.max(aheadMs, this.neededMs);
   }
 
   /** The time that a claim allows for its reply. It is bounded, so that after a stall nothing needs giving back. */
